@@ -1,0 +1,54 @@
+package io.tabledelta.connectors.format;
+
+import io.tabledelta.column.ColumnType;
+import io.tabledelta.column.Field;
+import io.tabledelta.column.Names;
+import io.tabledelta.column.Schema;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Finds the header among the first rows of a file or sheet, where titles may stand above it. */
+public final class Headers {
+  /** How many rows from the top are searched. */
+  public static final int SEARCHED_ROWS = 50;
+
+  private Headers() {}
+
+  /**
+   * The position of the first row that holds the whole key or, failing that, of the row with the
+   * most of the other side's columns, if that is over half of its names or theirs; else -1.
+   */
+  public static int find(List<List<String>> rows, List<String> key, List<String> otherSide) {
+    Set<String> keyNames = fold(key);
+    Set<String> otherNames = fold(otherSide);
+    int best = -1;
+    long bestShared = 0;
+    for (int row = 0; row < rows.size(); row++) {
+      Set<String> names = fold(rows.get(row));
+      if (!keyNames.isEmpty() && names.containsAll(keyNames)) {
+        return row;
+      }
+      long shared = names.stream().filter(otherNames::contains).count();
+      if (shared > bestShared && shared * 2 > Math.min(names.size(), otherNames.size())) {
+        best = row;
+        bestShared = shared;
+      }
+    }
+    return best;
+  }
+
+  private static Set<String> fold(List<String> names) {
+    return names.stream().map(Names::fold).filter(n -> !n.isEmpty()).collect(Collectors.toSet());
+  }
+
+  /** Untyped columns with these names. One with no name is called by its position: column3. */
+  public static Schema schema(List<String> names) {
+    return new Schema(
+        IntStream.range(0, names.size())
+            .mapToObj(c -> names.get(c).isBlank() ? "column" + (c + 1) : names.get(c).strip())
+            .map(name -> new Field(name, ColumnType.UNTYPED))
+            .toList());
+  }
+}

@@ -1,0 +1,109 @@
+package io.tabledelta.connectors.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.value.Notation;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to read a file, where the file itself cannot say.
+ *
+ * @param format the format's name, or null to go by the file's ending
+ * @param delimiter the separator of fields, or null to tell it from the header
+ * @param encoding of text with no byte-order mark
+ * @param skipRows lines above the header
+ * @param skipFooter rows below the data
+ * @param header whether the first row names the columns; if not, they are column1, column2, ...
+ * @param nulls spellings of NULL besides the empty cell
+ */
+public record ReadOptions(
+    @Nullable String format,
+    @Nullable Character delimiter,
+    Charset encoding,
+    int skipRows,
+    int skipFooter,
+    boolean header,
+    List<String> nulls,
+    @Nullable String dateFormat,
+    @Nullable Character decimalMark) {
+
+  public static final ReadOptions DEFAULTS =
+      new ReadOptions(null, null, UTF_8, 0, 0, true, List.of(), null, null);
+
+  public ReadOptions {
+    nulls = List.copyOf(nulls);
+  }
+
+  public ReadOptions withFormat(String format) {
+    return new ReadOptions(
+        format, delimiter, encoding, skipRows, skipFooter, header, nulls, dateFormat, decimalMark);
+  }
+
+  public ReadOptions withDelimiter(char delimiter) {
+    return new ReadOptions(
+        format, delimiter, encoding, skipRows, skipFooter, header, nulls, dateFormat, decimalMark);
+  }
+
+  public ReadOptions withEncoding(Charset encoding) {
+    return new ReadOptions(
+        format, delimiter, encoding, skipRows, skipFooter, header, nulls, dateFormat, decimalMark);
+  }
+
+  public ReadOptions withSkipRows(int skipRows) {
+    return new ReadOptions(
+        format, delimiter, encoding, skipRows, skipFooter, header, nulls, dateFormat, decimalMark);
+  }
+
+  public ReadOptions withSkipFooter(int skipFooter) {
+    return new ReadOptions(
+        format, delimiter, encoding, skipRows, skipFooter, header, nulls, dateFormat, decimalMark);
+  }
+
+  public ReadOptions withoutHeader() {
+    return new ReadOptions(
+        format, delimiter, encoding, skipRows, skipFooter, false, nulls, dateFormat, decimalMark);
+  }
+
+  public ReadOptions withNulls(String... nulls) {
+    return new ReadOptions(
+        format,
+        delimiter,
+        encoding,
+        skipRows,
+        skipFooter,
+        header,
+        List.of(nulls),
+        dateFormat,
+        decimalMark);
+  }
+
+  public ReadOptions withDateFormat(String dateFormat) {
+    return new ReadOptions(
+        format, delimiter, encoding, skipRows, skipFooter, header, nulls, dateFormat, decimalMark);
+  }
+
+  public ReadOptions withDecimalMark(char decimalMark) {
+    return new ReadOptions(
+        format, delimiter, encoding, skipRows, skipFooter, header, nulls, dateFormat, decimalMark);
+  }
+
+  public Notation notation(boolean commaIsLikely) {
+    return new Notation(dateFormat, decimalMark, commaIsLikely);
+  }
+
+  /** Makes NULL of each text cell, from {@code first} on, that is one of its spellings. */
+  public void applyNulls(Cells cells, int first) {
+    for (String spelling : nulls) {
+      byte[] bytes = spelling.getBytes(UTF_8);
+      for (int row = first; row < cells.size(); row++) {
+        if (cells.length(row) == bytes.length && Arrays.equals(cells.bytes(row), bytes)) {
+          cells.set(row, 0, Cells.NULL);
+        }
+      }
+    }
+  }
+}

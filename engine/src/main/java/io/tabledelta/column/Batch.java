@@ -1,0 +1,51 @@
+package io.tabledelta.column;
+
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Up to {@link #MAX_ROWS} rows, stored in whatever form suits their source and decoded on request.
+ * The engine keeps a batch for as long as it needs any row of it, and reads it from many threads. A
+ * batch and the views it gave out are valid until it or its reader is closed.
+ */
+public interface Batch extends AutoCloseable {
+  int ROW_BITS = 12;
+  int MAX_ROWS = 1 << ROW_BITS;
+
+  int size();
+
+  /**
+   * Appends to {@code into[i]} the cells of {@code columns[i]} in the rows {@code rows[from..to)}.
+   * Columns and rows come in any order, and may repeat.
+   */
+  void read(int[] columns, int[] rows, int from, int to, Cells[] into);
+
+  /** Appends the cells of every row. */
+  default void read(int[] columns, Cells[] into) {
+    read(columns, EveryRow.ROWS, 0, size(), into);
+  }
+
+  /**
+   * Appends, for every row, a view of the undecoded bytes that hold the columns from {@code first}
+   * through {@code last}. Called only if the reader has a raw layout.
+   */
+  default void readRaw(int first, int last, Cells into) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Where a person finds the row, such as "line 12"; null if its number in the table will do. */
+  default @Nullable String locate(int row) {
+    return null;
+  }
+
+  /** Frees the batch early. */
+  @Override
+  default void close() {}
+
+  /** The selection 0, 1, 2 and so on. */
+  final class EveryRow {
+    private static final int[] ROWS = IntStream.range(0, MAX_ROWS).toArray();
+
+    private EveryRow() {}
+  }
+}

@@ -1,0 +1,175 @@
+package io.tabledelta.column;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tabledelta.memory.Allocator;
+import io.tabledelta.memory.Memory;
+import io.tabledelta.memory.Region;
+import java.util.Arrays;
+
+/**
+ * One column of a few rows, in the one form that all kernels work on: a word and a length for each
+ * cell. The word is the value itself or, for a type held as bytes, the address of those bytes.
+ *
+ * <p>Cells are a thread's reusable workspace, not storage. Bytes added as a view stay their
+ * owner's; bytes added as a copy live until {@link #clear}.
+ */
+public final class Cells implements AutoCloseable {
+  /** The length of a NULL cell, whose word is 0. Any other word-sized cell has length 0. */
+  public static final int NULL = -1;
+
+  /** The most bytes that one cell may have. */
+  public static final int MAX_LENGTH = 1 << 30;
+
+  private final ColumnType type;
+  private final boolean isWord;
+  private final Region copies;
+  private long[] words = new long[16];
+  private int[] lengths = new int[16];
+  private int size;
+
+  public Cells(ColumnType type, Allocator allocator) {
+    this.type = type;
+    this.isWord = type.isWord();
+    this.copies = new Region(allocator);
+  }
+
+  public ColumnType type() {
+    return type;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public boolean isNull(int row) {
+    return lengths[row] == NULL;
+  }
+
+  public long word(int row) {
+    return words[row];
+  }
+
+  public double doubleValue(int row) {
+    return Double.longBitsToDouble(words[row]);
+  }
+
+  public long address(int row) {
+    return words[row];
+  }
+
+  public int length(int row) {
+    return lengths[row];
+  }
+
+  public byte[] bytes(int row) {
+    return Memory.bytes(words[row], lengths[row]);
+  }
+
+  public String string(int row) {
+    return new String(bytes(row), UTF_8);
+  }
+
+  /** Whether two cells are held identically. NULL is identical to NULL. */
+  public boolean identical(int row, Cells other, int otherRow) {
+    int length = lengths[row];
+    if (length != other.lengths[otherRow]) {
+      return false;
+    }
+    return isWord
+        ? words[row] == other.words[otherRow]
+        : length <= 0 || Memory.equal(words[row], other.words[otherRow], length);
+  }
+
+  public void addNull() {
+    addView(0, NULL);
+  }
+
+  public void addWord(long word) {
+    addView(word, 0);
+  }
+
+  public void addDouble(double value) {
+    addWord(Double.doubleToLongBits(value));
+  }
+
+  /** Adds bytes without copying them. They must outlive this use of the cells. */
+  public void addView(long address, int length) {
+    int row = extend(1);
+    words[row] = address;
+    lengths[row] = length;
+  }
+
+  /** Adds a view of another's cell. */
+  public void addView(Cells from, int row) {
+    addView(from.words[row], from.lengths[row]);
+  }
+
+  public void addCopy(Cells from, int row) {
+    if (isWord || from.isNull(row)) {
+      addView(from, row);
+    } else {
+      Memory.copy(from.words[row], addSpace(from.lengths[row]), from.lengths[row]);
+    }
+  }
+
+  public void addCopy(byte[] bytes, int offset, int length) {
+    Memory.copy(bytes, offset, addSpace(length), length);
+  }
+
+  public void addString(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    addCopy(bytes, 0, bytes.length);
+  }
+
+  /** Adds a cell of {@code length} bytes, and returns the address to write them to. */
+  public long addSpace(int length) {
+    long address = space(length);
+    addView(address, length);
+    return address;
+  }
+
+  /** Returns the address of bytes that live until {@link #clear}, to {@link #set} a cell to. */
+  public long space(int length) {
+    return copies.allocate(length);
+  }
+
+  public void set(int row, long word, int length) {
+    words[row] = word;
+    lengths[row] = length;
+  }
+
+  /**
+   * Adds {@code count} cells for a kernel to fill through {@link #words} and {@link #lengths}, and
+   * returns the position of the first.
+   */
+  public int extend(int count) {
+    int first = size;
+    size += count;
+    if (size > words.length) {
+      words = Arrays.copyOf(words, Math.max(size, words.length * 2));
+      lengths = Arrays.copyOf(lengths, words.length);
+    }
+    return first;
+  }
+
+  /** The array behind the words, until the cells next grow. */
+  public long[] words() {
+    return words;
+  }
+
+  /** The array behind the lengths, until the cells next grow. */
+  public int[] lengths() {
+    return lengths;
+  }
+
+  public void clear() {
+    size = 0;
+    copies.reset();
+  }
+
+  @Override
+  public void close() {
+    copies.close();
+  }
+}

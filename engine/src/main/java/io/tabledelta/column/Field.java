@@ -1,0 +1,46 @@
+package io.tabledelta.column;
+
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** A column of a table. */
+public record Field(String name, ColumnType type, Set<Trait> traits, Domain domain) {
+  /** What a catalogue says of a column. */
+  public enum Trait {
+    NOT_NULL,
+    /** Part of the primary key. */
+    PRIMARY_KEY,
+    /** No two rows may share a value of this column alone. */
+    UNIQUE,
+    /** The database numbers new rows. */
+    IDENTITY,
+    HAS_DEFAULT,
+    /** Computed by the database: neither compared nor written in a load. */
+    GENERATED,
+    /** With the others so marked, names exactly one row during a load, and is never NULL. */
+    ROW_ID,
+    /** Not one of the user's columns (a rowid, say): never matched, shown or written. */
+    HIDDEN,
+    IGNORES_CASE,
+    IGNORES_TRAILING_SPACES
+  }
+
+  public Field {
+    traits = Set.copyOf(traits);
+  }
+
+  public Field(String name, ColumnType type, Trait... traits) {
+    this(name, type, Set.copyOf(Arrays.asList(traits)), Domain.ALL);
+  }
+
+  public boolean is(Trait trait) {
+    return traits.contains(trait);
+  }
+
+  public Field with(Trait trait) {
+    Set<Trait> more = EnumSet.of(trait);
+    more.addAll(traits);
+    return new Field(name, type, more, domain);
+  }
+}

@@ -1,0 +1,35 @@
+package io.tabledelta.column;
+
+import io.tabledelta.memory.Allocator;
+
+/** A few rows in working form: one {@link Cells} for each column of a schema, all of one size. */
+public record Rows(Schema schema, Cells[] columns) implements AutoCloseable {
+  public static Rows empty(Schema schema, Allocator allocator) {
+    Cells[] columns = new Cells[schema.size()];
+    for (int c = 0; c < columns.length; c++) {
+      columns[c] = new Cells(schema.field(c).type(), allocator);
+    }
+    return new Rows(schema, columns);
+  }
+
+  public int size() {
+    return columns.length == 0 ? 0 : columns[0].size();
+  }
+
+  public Cells column(int column) {
+    return columns[column];
+  }
+
+  public void clear() {
+    for (Cells cells : columns) {
+      cells.clear();
+    }
+  }
+
+  @Override
+  public void close() {
+    for (Cells cells : columns) {
+      cells.close();
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package io.tabledelta.column;
+
+import io.tabledelta.column.StoredColumn.Shape;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.memory.Allocator;
+import io.tabledelta.memory.Block;
+import io.tabledelta.memory.Memory;
+
+/** Rows copied into one off-heap block, in Arrow's layout. */
+public final class StoredBatch implements Batch {
+  private final Block block;
+  private final StoredColumn[] stored;
+  private final int size;
+
+  /** Copies rows. A column that has no cells, because nobody asked for it, cannot be read. */
+  public StoredBatch(Cells[] columns, int size, Allocator allocator) {
+    long bytes = 0;
+    for (Cells cells : columns) {
+      bytes += bytesFor(cells);
+    }
+    this.block = allocator.allocate(bytes);
+    this.stored = new StoredColumn[columns.length];
+    this.size = size;
+    long next = block.address();
+    for (int c = 0; c < columns.length; c++) {
+      stored[c] = store(columns[c], next);
+      next += bytesFor(columns[c]);
+    }
+  }
+
+  private static long bytesFor(Cells cells) {
+    long bytes = validityBytes(cells);
+    if (cells.type().isWord()) {
+      return bytes + 8L * cells.size();
+    }
+    long data = 0;
+    for (int row = 0; row < cells.size(); row++) {
+      data += Math.max(cells.length(row), 0);
+    }
+    if (data > Integer.MAX_VALUE) {
+      throw new TableDeltaException(
+          "A few neighbouring values of one column hold over 2 GB. Leave it out with --ignore.");
+    }
+    return (bytes + 4L * (cells.size() + 1) + data + 7) & -8;
+  }
+
+  private static long validityBytes(Cells cells) {
+    return (cells.size() + 63L) / 64 * 8;
+  }
+
+  private static StoredColumn store(Cells cells, long address) {
+    int size = cells.size();
+    long values = address + validityBytes(cells);
+    long validity = storeValidity(cells, address) ? address : 0;
+    if (cells.type().isWord()) {
+      for (int row = 0; row < size; row++) {
+        Memory.putLong(values + 8L * row, cells.word(row));
+      }
+      return new StoredColumn(Shape.LONG, validity, values, 0);
+    }
+    long data = values + 4L * (size + 1);
+    int end = 0;
+    for (int row = 0; row < size; row++) {
+      if (cells.length(row) > 0) {
+        Memory.copy(cells.address(row), data + end, cells.length(row));
+        end += cells.length(row);
+      }
+      Memory.putInt(values + 4L * (row + 1), end);
+    }
+    return new StoredColumn(Shape.BYTES, validity, values, data);
+  }
+
+  /** Returns whether any cell is NULL. */
+  private static boolean storeValidity(Cells cells, long address) {
+    long anyNull = 0;
+    for (int first = 0; first < cells.size(); first += 64) {
+      long nulls = 0;
+      for (int row = first; row < Math.min(first + 64, cells.size()); row++) {
+        nulls |= (long) (cells.length(row) >>> 31) << row;
+      }
+      Memory.putLong(address + first / 8, ~nulls);
+      anyNull |= nulls;
+    }
+    return anyNull != 0;
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+
+  @Override
+  public void read(int[] columns, int[] rows, int from, int to, Cells[] into) {
+    for (int i = 0; i < columns.length; i++) {
+      stored[columns[i]].read(0, rows, from, to, into[i]);
+    }
+  }
+
+  @Override
+  public void close() {
+    block.close();
+  }
+}

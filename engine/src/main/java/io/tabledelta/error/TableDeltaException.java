@@ -1,0 +1,37 @@
+package io.tabledelta.error;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import org.jspecify.annotations.Nullable;
+
+/** A failure for a person to read. Its message gives the place, the cause and the remedy. */
+public class TableDeltaException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  public TableDeltaException(String message) {
+    super(message);
+  }
+
+  public TableDeltaException(String message, @Nullable Throwable cause) {
+    super(message, cause);
+  }
+
+  public static TableDeltaException reading(Object file, IOException cause) {
+    return new TableDeltaException("Cannot read " + file + ": " + explain(cause), cause);
+  }
+
+  public static TableDeltaException writing(Object file, IOException cause) {
+    return new TableDeltaException("Cannot write " + file + ": " + explain(cause), cause);
+  }
+
+  private static String explain(IOException cause) {
+    return switch (cause) {
+      case NoSuchFileException _ -> "there is no such file or folder. Check the path.";
+      case AccessDeniedException _ -> "permission denied. Check its owner and permissions.";
+      case FileSystemException e when e.getReason() != null -> e.getReason() + ". Check the path.";
+      default -> cause.getMessage() == null ? cause.toString() : cause.getMessage();
+    };
+  }
+}

@@ -1,0 +1,5 @@
+/** The failures that users see. */
+@NullMarked
+package io.tabledelta.error;
+
+import org.jspecify.annotations.NullMarked;

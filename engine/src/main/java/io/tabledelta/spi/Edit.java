@@ -1,0 +1,38 @@
+package io.tabledelta.spi;
+
+import io.tabledelta.column.Field;
+import io.tabledelta.column.Rows;
+import java.util.List;
+
+/**
+ * One kind of change to many rows of a destination.
+ *
+ * @param match the columns that find a row, where NULL equals NULL
+ * @param set the columns that are written
+ * @param carry for a copy, the columns that keep the matched row's values
+ * @param count how many rows there are; all but {@link Action#UPDATE_ALL} must affect just as many
+ * @param rows values of {@code match} and then of {@code set}, in the destination's own types; each
+ *     {@link Rows} is valid until the next is asked for
+ */
+public record Edit(
+    Action action,
+    List<Field> match,
+    List<Field> set,
+    List<Field> carry,
+    long count,
+    Iterable<Rows> rows) {
+
+  /** What is done for each row. */
+  public enum Action {
+    /** Adds a row. Rows are added in order, and other columns take their defaults. */
+    INSERT,
+    /** Adds a row, as an insert does, with the carried columns of the one row that matches. */
+    COPY,
+    /** Writes to the one row that matches. */
+    UPDATE,
+    /** Writes to every row that matches once the edits before this are done. */
+    UPDATE_ALL,
+    /** Deletes the one row that matches. Refused where that would cascade to other tables. */
+    DELETE
+  }
+}

@@ -1,0 +1,61 @@
+package io.tabledelta.spi;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.Field;
+import io.tabledelta.column.Rows;
+import io.tabledelta.column.Schema;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One transaction on a destination. Closing it without a commit leaves the table as it was. */
+public interface Load extends AutoCloseable {
+  /** The table's columns as they now are, hidden ones included; null if there is no such table. */
+  @Nullable Schema schema();
+
+  /**
+   * Makes the table, with an index on {@code key}, in types at least as roomy as those given. A
+   * field's traits ask for a primary key, an identity or NOT NULL.
+   */
+  void create(Schema schema, List<String> key);
+
+  /** Adds nullable columns. */
+  void addColumns(List<Field> fields);
+
+  /** Opens the table, as the lock found it. The reader's schema is {@link #schema}. */
+  TableReader read();
+
+  /**
+   * Opens at least the rows that equal one of {@code keys}, where NULL equals NULL.
+   *
+   * @param keys values of the columns {@code key}, which may repeat
+   */
+  default TableReader read(List<Field> key, Iterable<Rows> keys) {
+    return read();
+  }
+
+  /** Appends the column's greatest value in the whole table, or NULL if it has none. */
+  void readGreatest(Field column, Cells into);
+
+  /**
+   * Stages the edits in bulk and applies them in order, once in a load. Every match but that of an
+   * {@link Edit.Action#UPDATE_ALL}, and every carried value, refers to the table as it was read.
+   *
+   * @return for each edit, how many of the table's rows it wrote or deleted
+   */
+  long[] apply(List<Edit> edits);
+
+  /**
+   * Fails if, after the edits, the destination's own comparison finds two current rows with equal
+   * keys. A destination that compares keys just as the engine does has nothing to check.
+   *
+   * @param current a row is current if it equals one of these on their columns, where NULL equals
+   *     NULL; with no columns, every row is
+   */
+  default void requireDistinct(List<Field> key, Rows current) {}
+
+  /** Commits. A failure is a {@link CommitUnknownException} unless it is known to be undone. */
+  void commit();
+
+  @Override
+  void close();
+}

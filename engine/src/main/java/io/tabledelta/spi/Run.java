@@ -1,0 +1,72 @@
+package io.tabledelta.spi;
+
+import io.tabledelta.column.Batch;
+import io.tabledelta.memory.Allocator;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What one diff, merge or check shares with its connectors. Closing it frees all its memory. */
+public final class Run implements AutoCloseable {
+  private final Allocator allocator;
+  private final Workers workers;
+  private final int batchRows;
+  private final Path tempDirectory;
+  private final Progress progress;
+  private final Set<String> warnings = new LinkedHashSet<>();
+
+  public Run(
+      Allocator allocator, int threads, int batchRows, Path tempDirectory, Progress progress) {
+    this.allocator = allocator;
+    this.workers = new Workers(threads);
+    this.batchRows = batchRows;
+    this.tempDirectory = tempDirectory;
+    this.progress = progress;
+  }
+
+  /** A run on every core, with no memory budget. */
+  public static Run withDefaults() {
+    return new Run(
+        new Allocator(),
+        Runtime.getRuntime().availableProcessors(),
+        Batch.MAX_ROWS,
+        Path.of(System.getProperty("java.io.tmpdir")),
+        Progress.NONE);
+  }
+
+  public Allocator allocator() {
+    return allocator;
+  }
+
+  public Workers workers() {
+    return workers;
+  }
+
+  /** The most rows that a batch may have. */
+  public int batchRows() {
+    return batchRows;
+  }
+
+  public Path tempDirectory() {
+    return tempDirectory;
+  }
+
+  public Progress progress() {
+    return progress;
+  }
+
+  /** Adds a sentence to the summary's warnings, once however often it is said. */
+  public synchronized void warn(String warning) {
+    warnings.add(warning);
+  }
+
+  public synchronized List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  @Override
+  public void close() {
+    allocator.close();
+  }
+}

@@ -1,0 +1,55 @@
+package io.tabledelta.spi;
+
+import io.tabledelta.column.Schema;
+import io.tabledelta.value.Notation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An open table. */
+public interface TableReader extends AutoCloseable {
+  Schema schema();
+
+  /**
+   * Divides the rows, in order, into splits that can be scanned at the same time. It may be called
+   * again, also while a scan is going on, if the table has untyped columns, and after a scan was
+   * abandoned, if the table is larger than memory.
+   *
+   * @param columns the only columns that will be read from the batches
+   */
+  List<Split> splits(int[] columns);
+
+  /**
+   * Tells a file that may have titles above its header which names to look for. Called before any
+   * scan; the schema may change.
+   */
+  default void expect(List<String> key, List<String> otherSide) {}
+
+  /** How the untyped columns spell their values. */
+  default Notation notation() {
+    return Notation.UNKNOWN;
+  }
+
+  /**
+   * Two readers with equal tokens promise that equal bytes from {@code Batch.readRaw} are equal
+   * cells. Null if the batches offer no raw bytes.
+   */
+  default @Nullable Object rawLayout() {
+    return null;
+  }
+
+  /** Whether a scan mostly waits for a server, so that the other side is best read meanwhile. */
+  default boolean isRemote() {
+    return false;
+  }
+
+  /** A guess at the number of rows, for progress; -1 if there is none. */
+  default long estimatedRows() {
+    return -1;
+  }
+
+  /** Fails if the table may have changed under the scan. Called before anything is committed. */
+  default void verifyUnchanged() {}
+
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,146 @@
+package io.tabledelta.spi;
+
+import io.tabledelta.error.CancelledException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs numbered tasks on several threads, starting them in order. When tasks fail, the failure of
+ * the lowest is thrown, so an error does not depend on timing. No thread outlives the call.
+ * Interrupting the calling thread cancels the work.
+ */
+public final class Workers {
+  private final int threads;
+
+  public Workers(int threads) {
+    this.threads = threads;
+  }
+
+  public int threads() {
+    return threads;
+  }
+
+  /** Throws if the run was cancelled. A long task calls this now and then. */
+  public static void checkCancelled() {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancelledException();
+    }
+  }
+
+  /** Runs tasks 0 to {@code count - 1}. Each thread asks {@code worker} for its own consumer. */
+  public void forEach(int count, Supplier<IntConsumer> worker) {
+    new Job(count).run(worker);
+  }
+
+  /**
+   * As {@link #forEach}, but each task returns a second step. Those run one at a time, in the order
+   * of the tasks, each on its task's thread and before that thread's next task.
+   */
+  public void forEachInOrder(int count, Supplier<IntFunction<Runnable>> worker) {
+    Job job = new Job(count);
+    job.run(
+        () -> {
+          IntFunction<Runnable> prepare = worker.get();
+          return task -> job.inTurn(task, prepare.apply(task));
+        });
+  }
+
+  private final class Job {
+    private final int count;
+    private final AtomicInteger next = new AtomicInteger();
+    private volatile int firstFailed = Integer.MAX_VALUE;
+    private @Nullable Throwable failure;
+    private int turn;
+
+    Job(int count) {
+      this.count = count;
+    }
+
+    void run(Supplier<IntConsumer> worker) {
+      List<Thread> helpers = new ArrayList<>();
+      try {
+        while (helpers.size() < Math.min(threads, count) - 1) {
+          helpers.add(Thread.ofPlatform().name("tabledelta").daemon().start(() -> work(worker)));
+        }
+        work(worker);
+      } finally {
+        join(helpers);
+      }
+      if (failure instanceof Error error) {
+        throw error;
+      }
+      if (failure instanceof RuntimeException exception) {
+        throw exception;
+      }
+    }
+
+    private void work(Supplier<IntConsumer> worker) {
+      int task = -1;
+      try {
+        IntConsumer consumer = worker.get();
+        while ((task = next.getAndIncrement()) < Math.min(count, firstFailed)) {
+          checkCancelled();
+          consumer.accept(task);
+        }
+      } catch (RuntimeException | Error e) {
+        fail(task, e);
+      }
+    }
+
+    private synchronized void fail(int task, Throwable cause) {
+      if (task < firstFailed) {
+        firstFailed = task;
+        failure = cause;
+        notifyAll();
+      }
+    }
+
+    void inTurn(int task, Runnable step) {
+      if (awaitTurn(task)) {
+        step.run();
+        endTurn();
+      }
+    }
+
+    private synchronized boolean awaitTurn(int task) {
+      try {
+        while (turn != task && task < firstFailed) {
+          wait();
+        }
+        return task < firstFailed;
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new CancelledException();
+      }
+    }
+
+    private synchronized void endTurn() {
+      turn++;
+      notifyAll();
+    }
+
+    /** Waits even when interrupted: helpers use memory that the caller is about to free. */
+    private void join(List<Thread> helpers) {
+      boolean interrupted = false;
+      for (Thread helper : helpers) {
+        while (helper.isAlive()) {
+          try {
+            helper.join();
+          } catch (InterruptedException e) {
+            interrupted = true;
+            fail(-1, new CancelledException());
+            helpers.forEach(Thread::interrupt);
+          }
+        }
+      }
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package io.tabledelta.value;
+
+import io.tabledelta.error.TableDeltaException;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known beforehand of how a text file spells numbers and dates.
+ *
+ * @param dateFormat {@code dmy}, {@code mdy}, {@code serial} (a spreadsheet's day numbers) or a
+ *     {@link DateTimeFormatter} pattern; null to tell from each column
+ * @param decimalMark {@code .} or {@code ,}; null to tell from each column
+ * @param commaIsLikely whether the file comes from where a lone 1.234 may well mean 1234, as one
+ *     separated by semicolons does
+ */
+public record Notation(
+    @Nullable String dateFormat, @Nullable Character decimalMark, boolean commaIsLikely) {
+  public static final Notation UNKNOWN = new Notation(null, null, false);
+
+  static final String SERIAL = "serial";
+
+  public Notation {
+    if (decimalMark != null && decimalMark != '.' && decimalMark != ',') {
+      throw new TableDeltaException("--decimal takes . or , but was given " + decimalMark);
+    }
+  }
+
+  /** The one of two rival readings that the user has named, or null. */
+  @Nullable Reading chosen(Reading reading) {
+    return switch (reading) {
+      case POINT, COMMA ->
+          decimalMark == null ? null : decimalMark == '.' ? Reading.POINT : Reading.COMMA;
+      case DAY_FIRST, MONTH_FIRST -> dateFormat == null ? null : dateOrder(dateFormat);
+      case BOOLEAN, TIME -> reading;
+    };
+  }
+
+  private static Reading dateOrder(String format) {
+    boolean monthFirst = format.equalsIgnoreCase("mdy") || format.startsWith("M");
+    return monthFirst ? Reading.MONTH_FIRST : Reading.DAY_FIRST;
+  }
+
+  /** The formatter for a date format that is a pattern, or null. */
+  @Nullable DateTimeFormatter datePattern() {
+    if (dateFormat == null || dateFormat.matches("(?i)dmy|mdy|" + SERIAL)) {
+      return null;
+    }
+    try {
+      return new DateTimeFormatterBuilder()
+          .parseCaseInsensitive()
+          .appendPattern(dateFormat)
+          .parseDefaulting(ChronoField.ERA, 1)
+          .toFormatter(Locale.ENGLISH)
+          .withResolverStyle(ResolverStyle.STRICT);
+    } catch (IllegalArgumentException e) {
+      throw new TableDeltaException(
+          "--date-format takes dmy, mdy, serial or a pattern such as dd/MM/yy, but was given %s (%s)."
+              .formatted(dateFormat, e.getMessage()),
+          e);
+    }
+  }
+}

@@ -1,0 +1,263 @@
+package io.tabledelta.value;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
+import io.tabledelta.column.Kind;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A number, moment or time of day, whatever type or text it came from. Values of different types
+ * meet here without loss. Mutable and reused, so that a cell costs no object.
+ */
+public final class Scalar {
+  /** Values of different families are never equal. A boolean is the number 0 or 1. */
+  public enum Family {
+    NUMBER,
+    /** NaN or an infinity. */
+    NOT_FINITE,
+    MOMENT,
+    TIME
+  }
+
+  public static final long SECONDS_PER_DAY = 86_400;
+
+  private static final long[] POWERS_OF_TEN = new long[ColumnType.WORD_DIGITS + 1];
+  private static final double EXACT_DIGITS_LIMIT = 1e15;
+
+  static {
+    POWERS_OF_TEN[0] = 1;
+    for (int i = 1; i < POWERS_OF_TEN.length; i++) {
+      POWERS_OF_TEN[i] = POWERS_OF_TEN[i - 1] * 10;
+    }
+  }
+
+  private Family family = Family.NUMBER;
+
+  /** A number's unscaled digits, a non-finite double's bits, or whole seconds. */
+  private long whole;
+
+  /** A number's scale, or nanoseconds. */
+  private int part;
+
+  /** A number that does not fit {@link #whole} with a scale from 0 to 18. */
+  private @Nullable BigDecimal wide;
+
+  private boolean zoned;
+
+  /** Ten to a power from 0 to 18. */
+  public static long powerOfTen(int exponent) {
+    return POWERS_OF_TEN[exponent];
+  }
+
+  /** Takes the value of a cell that is not NULL and whose kind is a scalar. */
+  public void load(Cells cells, int row) {
+    ColumnType type = cells.type();
+    long word = cells.word(row);
+    switch (type.kind()) {
+      case BOOLEAN, INTEGER -> setNumber(word, 0);
+      case DECIMAL -> {
+        if (type.isWord()) {
+          setNumber(word, type.scale());
+        } else {
+          setWideDecimal(cells.string(row));
+        }
+      }
+      case FLOAT -> setFloat((float) cells.doubleValue(row));
+      case DOUBLE -> setDouble(cells.doubleValue(row));
+      case DATE, TIME, TIMESTAMP, INSTANT -> setTicks(word, type);
+      default -> throw new IllegalArgumentException(type + " is no scalar");
+    }
+  }
+
+  private void setWideDecimal(String text) {
+    if (Character.isLetter(text.charAt(text.length() - 1))) {
+      setDouble(Double.parseDouble(text));
+    } else {
+      setNumber(new BigDecimal(text));
+    }
+  }
+
+  private void setTicks(long ticks, ColumnType type) {
+    if (ticks == Long.MAX_VALUE || ticks == Long.MIN_VALUE) {
+      setDouble((double) ticks * Double.POSITIVE_INFINITY);
+    } else if (type.kind() == Kind.DATE) {
+      setMoment(ticks * SECONDS_PER_DAY, 0, false);
+    } else {
+      long perSecond = POWERS_OF_TEN[type.scale()];
+      long nanos = Math.floorMod(ticks, perSecond) * POWERS_OF_TEN[9 - type.scale()];
+      Family kind = type.kind() == Kind.TIME ? Family.TIME : Family.MOMENT;
+      set(kind, Math.floorDiv(ticks, perSecond), (int) nanos, type.kind() == Kind.INSTANT);
+    }
+  }
+
+  private void set(Family family, long whole, int part, boolean zoned) {
+    this.family = family;
+    this.whole = whole;
+    this.part = part;
+    this.zoned = zoned;
+    this.wide = null;
+  }
+
+  public void setNumber(long unscaled, int scale) {
+    if (scale >= 0 && scale <= ColumnType.WORD_DIGITS) {
+      set(Family.NUMBER, unscaled, scale, false);
+    } else {
+      setNumber(BigDecimal.valueOf(unscaled, scale));
+    }
+  }
+
+  public void setNumber(BigDecimal number) {
+    BigDecimal plain = number.scale() < 0 && number.scale() > -20 ? number.setScale(0) : number;
+    boolean fits =
+        plain.scale() >= 0
+            && plain.scale() <= ColumnType.WORD_DIGITS
+            && plain.unscaledValue().bitLength() < Long.SIZE;
+    set(
+        Family.NUMBER,
+        fits ? plain.unscaledValue().longValue() : 0,
+        fits ? plain.scale() : 0,
+        false);
+    wide = fits ? null : plain;
+  }
+
+  /** Takes the shortest decimal that names this double: 0.3, not its binary expansion. */
+  public void setDouble(double value) {
+    if (!Double.isFinite(value)) {
+      set(Family.NOT_FINITE, Double.doubleToLongBits(value), 0, false);
+      return;
+    }
+    // No two decimals of up to 15 digits name one double, so the first found is the shortest.
+    for (int scale = 0; scale <= 9; scale++) {
+      double power = (double) POWERS_OF_TEN[scale];
+      double digits = Math.rint(value * power);
+      if (Math.abs(digits) < EXACT_DIGITS_LIMIT && digits / power == value) {
+        setNumber((long) digits, scale);
+        return;
+      }
+    }
+    boolean isLong = Math.abs(value) >= 0x1p52 && Math.abs(value) < 0x1p63;
+    setNumber(isLong ? BigDecimal.valueOf((long) value) : BigDecimal.valueOf(value));
+  }
+
+  /** Takes the shortest decimal that names this float. */
+  public void setFloat(float value) {
+    if (Float.isFinite(value) && (value != Math.rint(value) || Math.abs(value) >= 0x1p63)) {
+      setNumber(new BigDecimal(Float.toString(value)));
+    } else {
+      setDouble(value);
+    }
+  }
+
+  /** Takes a moment: in UTC if {@code zoned}, else on a clock with no zone. */
+  public void setMoment(long seconds, int nanos, boolean zoned) {
+    set(Family.MOMENT, seconds, nanos, zoned);
+  }
+
+  public void setTime(long seconds, int nanos) {
+    set(Family.TIME, seconds, nanos, false);
+  }
+
+  /** Turns a moment with no zone into the instant at which clocks in {@code zone} showed it. */
+  public void placeIn(ZoneId zone) {
+    if (family == Family.MOMENT && !zoned) {
+      try {
+        whole -= offsetSeconds(zone);
+      } catch (DateTimeException _) {
+        // Beyond the calendar, no zone has rules: the moment stays as it is.
+      }
+      zoned = true;
+    }
+  }
+
+  private int offsetSeconds(ZoneId zone) {
+    return zone instanceof ZoneOffset offset
+        ? offset.getTotalSeconds()
+        : zone.getRules()
+            .getOffset(LocalDateTime.ofEpochSecond(whole, 0, ZoneOffset.UTC))
+            .getTotalSeconds();
+  }
+
+  /** Drops a number's needless zeros, after which equal values are held identically. */
+  public void normalize() {
+    if (wide != null) {
+      setNumber(wide.stripTrailingZeros());
+    }
+    while (family == Family.NUMBER && part > 0 && whole % 10 == 0) {
+      whole /= 10;
+      part--;
+    }
+  }
+
+  /** Whether both hold one value. Normalizes both; moments must agree on having a zone. */
+  public boolean sameValue(Scalar other) {
+    normalize();
+    other.normalize();
+    return family == other.family
+        && whole == other.whole
+        && part == other.part
+        && (wide == null
+            ? other.wide == null
+            : other.wide != null && wide.compareTo(other.wide) == 0);
+  }
+
+  /** Orders values of one family, with the infinities around them and NaN last. */
+  public int compareValue(Scalar other) {
+    if (family == Family.NOT_FINITE || other.family == Family.NOT_FINITE) {
+      return Double.compare(
+          family == Family.NOT_FINITE ? toDouble() : 0,
+          other.family == Family.NOT_FINITE ? other.toDouble() : 0);
+    }
+    return toBigDecimal().compareTo(other.toBigDecimal());
+  }
+
+  public Family family() {
+    return family;
+  }
+
+  /** Whether a number is too large or too fine for {@link #unscaled} and {@link #scale}. */
+  public boolean isWide() {
+    return wide != null;
+  }
+
+  public long unscaled() {
+    return whole;
+  }
+
+  public int scale() {
+    return wide == null ? part : wide.scale();
+  }
+
+  public long seconds() {
+    return whole;
+  }
+
+  public int nanos() {
+    return part;
+  }
+
+  public boolean isZoned() {
+    return zoned;
+  }
+
+  /** A number exactly, or the seconds of a moment or time. */
+  public BigDecimal toBigDecimal() {
+    if (family == Family.NUMBER) {
+      return wide != null ? wide : BigDecimal.valueOf(whole, part);
+    }
+    return BigDecimal.valueOf(whole).add(BigDecimal.valueOf(part, 9));
+  }
+
+  /** The nearest double. */
+  public double toDouble() {
+    if (family == Family.NOT_FINITE) {
+      return Double.longBitsToDouble(whole);
+    }
+    boolean exact = family == Family.NUMBER && wide == null && Math.abs((double) whole) < 0x1p53;
+    return exact ? (double) whole / (double) POWERS_OF_TEN[part] : toBigDecimal().doubleValue();
+  }
+}
