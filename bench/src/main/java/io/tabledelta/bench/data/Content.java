@@ -1,0 +1,142 @@
+package io.tabledelta.bench.data;
+
+import java.time.LocalDate;
+import java.util.stream.Stream;
+
+/** What a generated column holds. */
+public enum Content {
+  SERIAL_KEY("BIGINT"),
+  UUID_KEY("UUID"),
+  REGION_KEY("VARCHAR"),
+  ACCOUNT_KEY("VARCHAR"),
+  NAME("VARCHAR"),
+  EMAIL("VARCHAR"),
+  STREET("VARCHAR"),
+  CITY("VARCHAR"),
+  COUNTRY("VARCHAR"),
+  SEGMENT("VARCHAR"),
+  QUOTED_NAME("VARCHAR"),
+  PROSE("VARCHAR"),
+  AMOUNT("DECIMAL(12,2)"),
+  COUNT("INTEGER"),
+  RATIO("DOUBLE"),
+  FLAG("BOOLEAN"),
+  DATE("DATE"),
+  TIMESTAMP("TIMESTAMP");
+
+  private static final LocalDate[] DAYS =
+      Stream.iterate(LocalDate.of(2015, 1, 1), day -> day.plusDays(1))
+          .limit(3653)
+          .toArray(LocalDate[]::new);
+
+  private final String sqlType;
+
+  Content(String sqlType) {
+    this.sqlType = sqlType;
+  }
+
+  /** The type as DuckDB and PostgreSQL name it. */
+  public String sqlType() {
+    return sqlType;
+  }
+
+  boolean isKey() {
+    return compareTo(ACCOUNT_KEY) <= 0;
+  }
+
+  /** Adds one CSV field, which is empty for NULL. A key depends on the row alone. */
+  Text write(long row, Dice dice, Twist twist, Text out) {
+    return switch (this) {
+      case SERIAL_KEY -> out.number(row + 1);
+      case UUID_KEY -> uuid(Dice.mix(~row), Dice.mix(row + 1), out);
+      case REGION_KEY -> out.add(Words.REGIONS[(int) (row % Words.REGIONS.length)]);
+      case ACCOUNT_KEY -> out.add('A').add('C').add('-').padded(row / Words.REGIONS.length, 9);
+      case NAME -> name(dice, out);
+      case EMAIL -> dice.percent(2) ? out : email(dice, out);
+      case STREET -> street(dice, out);
+      case CITY -> out.add(dice.pick(Words.CITIES));
+      case COUNTRY -> out.add(dice.pick(Words.COUNTRIES));
+      case SEGMENT -> dice.percent(5) ? out : out.add(dice.pick(Words.SEGMENTS));
+      case QUOTED_NAME -> quotedName(dice, out);
+      case PROSE -> dice.percent(5) ? out : prose(dice, out);
+      case AMOUNT -> dice.percent(1) ? out : amount(dice, twist, out);
+      case COUNT -> out.number(dice.below(500));
+      case RATIO -> out.add('0').add('.').padded(dice.below(10_000), 4);
+      case FLAG -> out.add(dice.pick(twist.respells() ? Words.CAPITAL_BOOLEANS : Words.BOOLEANS));
+      case DATE -> twist.respells() ? dottedDate(day(dice), out) : date(day(dice), out);
+      case TIMESTAMP -> timestamp(dice, twist, out);
+    };
+  }
+
+  private static Text name(Dice dice, Text out) {
+    out.add(dice.pick(Words.GIVEN_NAMES)).add(' ');
+    if (dice.percent(80)) {
+      out.add((char) ('A' + dice.below(26))).add('.').add(' ');
+    }
+    return out.add(familyName(dice));
+  }
+
+  private static byte[] familyName(Dice dice) {
+    return dice.pick(Words.FAMILY_NAMES);
+  }
+
+  private static Text uuid(long high, long low, Text out) {
+    out.hex(high >>> 32, 8).add('-').hex(high >>> 16, 4).add('-').add('4').hex(high, 3);
+    return out.add('-').hex(low >>> 48, 4).add('-').hex(low, 12);
+  }
+
+  private static Text email(Dice dice, Text out) {
+    out.add(dice.pick(Words.MAILBOXES)).add('.').add(dice.pick(Words.MAILBOXES));
+    return out.number(dice.below(10_000)).add('@').add(dice.pick(Words.DOMAINS));
+  }
+
+  private static Text street(Dice dice, Text out) {
+    boolean hasUnit = dice.percent(20);
+    if (hasUnit) {
+      out.add('"');
+    }
+    out.number(1 + dice.below(9999)).add(' ').add(dice.pick(Words.STREETS));
+    out.add(' ').add(dice.pick(Words.STREET_KINDS));
+    return hasUnit ? out.add(dice.pick(Words.UNITS)).number(1 + dice.below(200)).add('"') : out;
+  }
+
+  private static Text quotedName(Dice dice, Text out) {
+    out.add('"').add(familyName(dice)).add(',').add(' ');
+    return out.add(dice.pick(Words.GIVEN_NAMES)).add('"');
+  }
+
+  private static Text prose(Dice dice, Text out) {
+    out.add('"').add(familyName(dice));
+    for (int words = 5 + dice.below(80); words > 0; words--) {
+      out.add(' ').add(dice.pick(Words.PROSE));
+    }
+    return out.add('"');
+  }
+
+  private static Text amount(Dice dice, Twist twist, Text out) {
+    int cents = dice.below(10_000_000) + (twist == Twist.DRIFTED ? 1 : 0);
+    out.number(cents / 100).add('.').padded(cents % 100, 2);
+    return twist.respells() ? out.padded(0, 2) : out;
+  }
+
+  private static LocalDate day(Dice dice) {
+    return DAYS[dice.below(DAYS.length)];
+  }
+
+  private static Text date(LocalDate day, Text out) {
+    out.number(day.getYear()).add('-').padded(day.getMonthValue(), 2);
+    return out.add('-').padded(day.getDayOfMonth(), 2);
+  }
+
+  private static Text dottedDate(LocalDate day, Text out) {
+    out.padded(day.getDayOfMonth(), 2).add('.').padded(day.getMonthValue(), 2);
+    return out.add('.').number(day.getYear());
+  }
+
+  private static Text timestamp(Dice dice, Twist twist, Text out) {
+    LocalDate day = day(dice);
+    date(twist == Twist.RESTAMPED ? day.plusDays(1) : day, out).add(' ');
+    out.padded(dice.below(24), 2).add(':').padded(dice.below(60), 2);
+    return out.add(':').padded(dice.below(60), 2);
+  }
+}

@@ -1,0 +1,80 @@
+package io.tabledelta.bench.data;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The columns of a generated table, key first. */
+public record Shape(String name, List<Column> columns) {
+  private static final Column ID = new Column("id", Content.SERIAL_KEY);
+  private static final List<Column> CUSTOMER =
+      List.of(
+          new Column("name", Content.NAME),
+          new Column("email", Content.EMAIL),
+          new Column("street", Content.STREET),
+          new Column("city", Content.CITY),
+          new Column("country", Content.COUNTRY),
+          new Column("segment", Content.SEGMENT),
+          new Column("balance", Content.AMOUNT),
+          new Column("orders", Content.COUNT),
+          new Column("active", Content.FLAG),
+          new Column("joined_on", Content.DATE),
+          new Column("updated_at", Content.TIMESTAMP));
+  private static final List<Column> MEASURES =
+      List.of(
+          new Column("amount", Content.AMOUNT),
+          new Column("count", Content.COUNT),
+          new Column("place", Content.CITY),
+          new Column("ratio", Content.RATIO),
+          new Column("day", Content.DATE),
+          new Column("contact", Content.NAME),
+          new Column("flag", Content.FLAG),
+          new Column("code", Content.COUNTRY));
+
+  public static final Shape CUSTOMERS = of("customers", CUSTOMER, ID);
+  public static final Shape UUID_KEYED = of("uuid", CUSTOMER, new Column("id", Content.UUID_KEY));
+  public static final Shape TEXT_KEYED =
+      of(
+          "composite",
+          CUSTOMER,
+          new Column("region", Content.REGION_KEY),
+          new Column("account", Content.ACCOUNT_KEY));
+  public static final Shape NARROW =
+      of("narrow", List.of(CUSTOMER.get(0), new Column("balance", Content.AMOUNT)), ID);
+  public static final Shape NOTES =
+      of(
+          "notes",
+          List.of(
+              new Column("author", Content.QUOTED_NAME),
+              new Column("assignee", Content.QUOTED_NAME),
+              new Column("request", Content.PROSE),
+              new Column("reply", Content.PROSE),
+              new Column("updated_at", Content.TIMESTAMP)),
+          ID);
+
+  /** The customer's columns, then numbered measures up to this many columns in all. */
+  public static Shape wide(int width) {
+    Stream<Column> measures =
+        IntStream.range(CUSTOMERS.columns.size(), width)
+            .mapToObj(
+                index -> {
+                  Column measure = MEASURES.get(index % MEASURES.size());
+                  return new Column(measure.name() + "_" + index, measure.content());
+                });
+    return of("wide" + width, Stream.concat(CUSTOMER.stream(), measures).toList(), ID);
+  }
+
+  private static Shape of(String name, List<Column> values, Column... key) {
+    return new Shape(name, Stream.concat(Stream.of(key), values.stream()).toList());
+  }
+
+  /** The names of the key columns. */
+  public List<String> key() {
+    return columns.stream().filter(column -> column.content().isKey()).map(Column::name).toList();
+  }
+
+  /** The columns outside the key. */
+  public List<Column> values() {
+    return columns.stream().filter(column -> !column.content().isKey()).toList();
+  }
+}

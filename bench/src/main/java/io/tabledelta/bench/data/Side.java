@@ -1,0 +1,7 @@
+package io.tabledelta.bench.data;
+
+/** One table of a pair. */
+public enum Side {
+  OLD,
+  NEW
+}

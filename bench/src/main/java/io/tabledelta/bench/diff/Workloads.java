@@ -1,0 +1,91 @@
+package io.tabledelta.bench.diff;
+
+import static io.tabledelta.bench.data.Format.ARROW;
+import static io.tabledelta.bench.data.Format.CSV;
+import static io.tabledelta.bench.data.Format.EXCEL;
+import static io.tabledelta.bench.data.Format.GZIP;
+import static io.tabledelta.bench.data.Format.JSON_LINES;
+import static io.tabledelta.bench.data.Format.PARQUET;
+import static io.tabledelta.bench.data.Format.ZSTD;
+import static io.tabledelta.bench.diff.Workload.csv;
+
+import io.tabledelta.bench.data.Churn;
+import io.tabledelta.bench.data.Pair;
+import io.tabledelta.bench.data.Shape;
+import io.tabledelta.bench.data.Twist;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Every diff that the benchmark times. */
+final class Workloads {
+  private static final Pair CUSTOMERS = Pair.customers(5_000_000);
+  private static final Pair SHUFFLED = CUSTOMERS.with(Twist.SHUFFLED);
+  private static final Pair LARGE = usual(Shape.wide(20), 10_000_000).with(Churn.changed(6));
+  private static final Pair UUID_KEYED = usual(Shape.UUID_KEYED, 5_000_000);
+  private static final Pair TEXT_KEYED = usual(Shape.TEXT_KEYED, 5_000_000);
+  private static final Pair SHEET = CUSTOMERS.withRows(250_000);
+
+  static final List<Workload> ALL =
+      List.of(
+          csv("customers-csv", CUSTOMERS),
+          csv("customers-csv-shuffled", SHUFFLED),
+          csv("customers-parquet", CUSTOMERS).as(PARQUET),
+          csv("customers-parquet-shuffled", SHUFFLED).as(PARQUET),
+          csv("large", LARGE),
+          csv("large-shuffled", LARGE.with(Twist.SHUFFLED)),
+          csv("small", CUSTOMERS.withRows(1000)),
+          csv("shape-3-columns", usual(Shape.NARROW, 10_000_000)),
+          csv("shape-200-columns", usual(Shape.wide(200), 1_000_000)),
+          csv("shape-uuid-key", UUID_KEYED),
+          csv("shape-uuid-key-shuffled", UUID_KEYED.with(Twist.SHUFFLED)),
+          csv("shape-text-key", TEXT_KEYED),
+          csv("shape-text-key-shuffled", TEXT_KEYED.with(Twist.SHUFFLED)),
+          csv("shape-no-key", CUSTOMERS).with(Mode.NO_KEY),
+          csv("shape-no-key-shuffled", SHUFFLED).with(Mode.NO_KEY),
+          csv("shape-0-changed", CUSTOMERS.with(Churn.NONE)),
+          csv("shape-50-changed", CUSTOMERS.with(Churn.changed(50))),
+          csv("shape-100-changed", CUSTOMERS.with(Churn.ALL_CHANGED)),
+          csv("shape-100-changed-shuffled", SHUFFLED.with(Churn.ALL_CHANGED)),
+          csv("shape-all-new", CUSTOMERS.with(Churn.ALL_NEW)),
+          csv("shape-all-replaced", CUSTOMERS.with(Churn.ALL_REPLACED)),
+          csv("shape-quoted-text", usual(Shape.NOTES, 1_000_000)),
+          csv("shape-ignored-column", CUSTOMERS.with(Twist.RESTAMPED)),
+          csv("shape-respelled", CUSTOMERS.with(Twist.RESPELLED)),
+          csv("shape-tolerance", CUSTOMERS.with(Twist.DRIFTED)),
+          csv("shape-column-order", CUSTOMERS.with(Twist.REORDERED)),
+          csv("shape-out", CUSTOMERS).with(Mode.OUT),
+          csv("shape-exact", CUSTOMERS).with(Mode.EXACT),
+          csv("shape-exact-shuffled", SHUFFLED).with(Mode.EXACT),
+          csv("format-parquet-csv", CUSTOMERS).as(PARQUET, CSV),
+          csv("format-parquet-out", CUSTOMERS).as(PARQUET).with(Mode.OUT),
+          csv("format-arrow", CUSTOMERS).as(ARROW),
+          csv("format-arrow-csv", CUSTOMERS).as(ARROW, CSV),
+          csv("format-jsonl", CUSTOMERS).as(JSON_LINES),
+          csv("format-jsonl-csv", CUSTOMERS).as(JSON_LINES, CSV),
+          csv("format-gzip", CUSTOMERS).as(GZIP),
+          csv("format-gzip-csv", CUSTOMERS).as(GZIP, CSV),
+          csv("format-zstd", CUSTOMERS).as(ZSTD),
+          csv("format-zstd-csv", CUSTOMERS).as(ZSTD, CSV),
+          csv("format-xlsx", SHEET).as(EXCEL),
+          csv("format-xlsx-csv", SHEET).as(EXCEL, CSV),
+          csv("scaling-all-threads", CUSTOMERS),
+          csv("scaling-one-thread", CUSTOMERS).with(Mode.ONE_THREAD),
+          csv("scaling-fifth-of-memory", CUSTOMERS).with(Mode.FIFTH_OF_MEMORY),
+          csv("scaling-1x-rows", SHUFFLED.withRows(2_000_000)),
+          csv("scaling-10x-rows", SHUFFLED.withRows(20_000_000)));
+
+  /** The workloads that mean something only against another one. */
+  static final Map<String, String> BASELINES =
+      new TreeMap<>(
+          Map.of(
+              "scaling-one-thread", "scaling-all-threads",
+              "scaling-fifth-of-memory", "scaling-all-threads",
+              "scaling-10x-rows", "scaling-1x-rows"));
+
+  private Workloads() {}
+
+  private static Pair usual(Shape shape, int rows) {
+    return new Pair(shape, rows, Churn.USUAL, Twist.NONE);
+  }
+}
