@@ -1,0 +1,83 @@
+package io.tabledelta.arrow;
+
+import io.tabledelta.binary.MalformedException;
+import io.tabledelta.column.Batch;
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.Schema;
+import io.tabledelta.memory.Allocator;
+import io.tabledelta.spi.Run;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Some neighbouring rows of Arrow columns, read in place. */
+public final class ArrowSlice implements Batch {
+  private final String table;
+  private final Schema schema;
+  private final @Nullable ArrowColumn[] columns;
+  private final int offset;
+  private final int size;
+
+  private ArrowSlice(
+      String table, Schema schema, @Nullable ArrowColumn[] columns, int offset, int size) {
+    this.table = table;
+    this.schema = schema;
+    this.columns = columns;
+    this.offset = offset;
+    this.size = size;
+  }
+
+  /** All {@code size} rows of the {@code wanted} columns, to be cut up with {@link #scan}. */
+  public static ArrowSlice of(
+      String table,
+      Schema schema,
+      int size,
+      int[] wanted,
+      IntFunction<ArrowArray> arrays,
+      Allocator allocator) {
+    @Nullable ArrowColumn[] columns = new ArrowColumn[schema.size()];
+    for (int column : wanted) {
+      try {
+        columns[column] = new ArrowColumn(arrays.apply(column), allocator);
+      } catch (MalformedException e) {
+        throw e.in(table, schema.field(column).name());
+      }
+    }
+    return new ArrowSlice(table, schema, columns, 0, size);
+  }
+
+  /** Checks the rows {@code [from, to)} and hands them over as batches. */
+  public void scan(int from, int to, Run run, Consumer<Batch> batches) {
+    for (int first = from, count; first < to; first += count) {
+      count = Math.min(run.batchRows(), to - first);
+      for (int c = 0; c < columns.length; c++) {
+        ArrowColumn column = columns[c];
+        try {
+          if (column != null) {
+            column.check(first, count);
+          }
+        } catch (MalformedException e) {
+          throw e.in(table, schema.field(c).name());
+        }
+      }
+      batches.accept(new ArrowSlice(table, schema, columns, first, count));
+    }
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+
+  @Override
+  public void read(int[] wanted, int[] rows, int from, int to, Cells[] into) {
+    for (int i = 0; i < wanted.length; i++) {
+      try {
+        Objects.requireNonNull(columns[wanted[i]]).read(offset, rows, from, to, into[i]);
+      } catch (MalformedException e) {
+        throw e.in(table, schema.field(wanted[i]).name());
+      }
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Arrow data as a table, and rows as Arrow data. */
+@NullMarked
+package io.tabledelta.arrow;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,122 @@
+package io.tabledelta.binary;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
+import io.tabledelta.memory.Memory;
+import java.time.Duration;
+import java.util.HexFormat;
+
+/** A column's type, and the conversion that brings its stored cells to that type. */
+public record Decoding(ColumnType type, Conversion conversion) {
+  private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(UTF_8);
+
+  public static Decoding plain(ColumnType type) {
+    return new Decoding(type, Conversion.NONE);
+  }
+
+  /** From sign-extended integers. An unsigned type becomes the next wider one. */
+  public static Decoding integer(int bits, boolean signed) {
+    if (signed) {
+      return plain(ColumnType.integer(bits));
+    }
+    if (bits == Long.SIZE) {
+      return new Decoding(ColumnType.decimal(20, 0), Conversion.eachCell(Decimals::fromUnsigned));
+    }
+    return new Decoding(
+        ColumnType.integer(bits * 2),
+        (cells, first) -> {
+          long[] words = cells.words();
+          for (int row = first; row < cells.size(); row++) {
+            words[row] &= (1L << bits) - 1;
+          }
+        });
+  }
+
+  /** From the bits of a floating-point number of this width. */
+  public static Decoding floating(int bits) {
+    if (bits == Double.SIZE) {
+      return plain(ColumnType.DOUBLE);
+    }
+    return new Decoding(
+        ColumnType.FLOAT,
+        (cells, first) -> {
+          long[] words = cells.words();
+          for (int row = first; row < cells.size(); row++) {
+            float value =
+                bits == Float.SIZE
+                    ? Float.intBitsToFloat((int) words[row])
+                    : Float.float16ToFloat((short) words[row]);
+            words[row] = Double.doubleToRawLongBits(value);
+          }
+        });
+  }
+
+  /** From 32-bit days, whose extremes are the infinities. */
+  public static Decoding date() {
+    return new Decoding(ColumnType.DATE, infinities(Integer.MAX_VALUE));
+  }
+
+  /** From 64-bit ticks, whose extremes are the infinities. */
+  public static Decoding moment(int scale, boolean zoned) {
+    return new Decoding(
+        zoned ? ColumnType.instant(scale) : ColumnType.timestamp(scale),
+        infinities(Long.MAX_VALUE));
+  }
+
+  private static Conversion infinities(long infinity) {
+    return (cells, first) -> {
+      long[] words = cells.words();
+      for (int row = first, size = cells.size(); row < size; row++) {
+        if (words[row] == infinity || words[row] <= -infinity) {
+          words[row] = words[row] > 0 ? Long.MAX_VALUE : Long.MIN_VALUE;
+        }
+      }
+    };
+  }
+
+  /** From views of 16 bytes. */
+  public static Decoding uuid() {
+    return new Decoding(ColumnType.UUID, Conversion.eachCell(Decoding::spellUuid));
+  }
+
+  private static void spellUuid(Cells cells, int row) {
+    long text = cells.space(36);
+    long next = text;
+    for (int i = 0; i < 16; i++) {
+      if (i == 4 || i == 6 || i == 8 || i == 10) {
+        Memory.putByte(next++, (byte) '-');
+      }
+      byte bits = Memory.getByte(cells.address(row) + i);
+      Memory.putByte(next++, HEX_DIGITS[(bits >> 4) & 15]);
+      Memory.putByte(next++, HEX_DIGITS[bits & 15]);
+    }
+    cells.set(row, text, 36);
+  }
+
+  /** Writes the 16 bytes of a UUID cell. */
+  static void storeUuid(Cells cells, int row, long to) {
+    MalformedException.require(cells.length(row) == 36, "a UUID does not have 36 characters");
+    long next = cells.address(row);
+    for (int i = 0; i < 16; i++) {
+      next += i == 4 || i == 6 || i == 8 || i == 10 ? 1 : 0;
+      int high = HexFormat.fromHexDigit(Memory.getByte(next++));
+      Memory.putByte(to + i, (byte) (high << 4 | HexFormat.fromHexDigit(Memory.getByte(next++))));
+    }
+  }
+
+  /** Sets a cell to a span of time in ISO 8601, such as P1M2DT3H. Its parts do not mix. */
+  public static void setInterval(Cells cells, int row, int months, int days, Duration time) {
+    String date = (months == 0 ? "" : months + "M") + (days == 0 ? "" : days + "D");
+    String clock = time.isZero() && !date.isEmpty() ? "" : time.toString().substring(1);
+    setText(cells, row, "P" + date + clock);
+  }
+
+  static void setText(Cells cells, int row, String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    long address = cells.space(bytes.length);
+    Memory.copy(bytes, 0, address, bytes.length);
+    cells.set(row, address, bytes.length);
+  }
+}
