@@ -10,9 +10,9 @@ public interface TableReader extends AutoCloseable {
   Schema schema();
 
   /**
-   * Divides the rows, in order, into splits that can be scanned at the same time. It may be called
-   * again, also while a scan is going on, if the table has untyped columns, and after a scan was
-   * abandoned, if the table is larger than memory.
+   * Divides the rows, in order, into splits that can be scanned at the same time. It is called
+   * again, perhaps while a scan is going on, when a text column has to be profiled; that scan
+   * closes each batch that it gets.
    *
    * @param columns the only columns that will be read from the batches
    */

@@ -30,7 +30,7 @@ public record Notation(
   }
 
   /** The one of two rival readings that the user has named, or null. */
-  @Nullable Reading chosen(Reading reading) {
+  public @Nullable Reading chosen(Reading reading) {
     return switch (reading) {
       case POINT, COMMA ->
           decimalMark == null ? null : decimalMark == '.' ? Reading.POINT : Reading.COMMA;

@@ -1,0 +1,261 @@
+package io.tabledelta;
+
+import io.tabledelta.column.Batch;
+import io.tabledelta.column.Kind;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.memory.Allocator;
+import io.tabledelta.plan.Duplicates;
+import io.tabledelta.plan.PerColumn;
+import io.tabledelta.plan.Role;
+import io.tabledelta.plan.Settings;
+import io.tabledelta.spi.Progress;
+import io.tabledelta.spi.Run;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+
+/**
+ * The options that say how rows are matched and compared. A request is immutable: each method
+ * returns a new one, and any request can be run many times and from many threads. Each method is
+ * named after the command's option. A column may go by either side's name for it.
+ *
+ * @param <R> the request's own class
+ */
+public abstract class Request<R extends Request<R>> implements Cloneable {
+  private Settings settings = new Settings();
+  private Progress progress = Progress.NONE;
+  private LongConsumer allocationWatcher = _ -> {};
+
+  protected Request() {}
+
+  /** The columns that identify a row. */
+  public final R key(String... columns) {
+    return with("key", columns, s -> s.key = plus(s.key, columns));
+  }
+
+  /** Leaves columns out. */
+  public final R ignore(String... columns) {
+    return with("ignore", columns, s -> s.ignore = plus(s.ignore, columns));
+  }
+
+  /** Compares only these columns, besides the key and any that are given a role by name. */
+  public final R columns(String... columns) {
+    return with("columns", columns, s -> s.columns = plus(s.columns, columns));
+  }
+
+  /** Pairs two columns whose names differ. */
+  public final R map(String source, String destination) {
+    return with("map", source + "=" + destination, s -> s.maps = s.maps.with(destination, source));
+  }
+
+  /** Columns whose changes are overwritten: the default. {@code "*"} is all without a role. */
+  public final R type1(String... columns) {
+    return role(Role.TYPE1, columns);
+  }
+
+  /** Columns whose changes start a new version. {@code "*"} is all without another role. */
+  public final R type2(String... columns) {
+    return role(Role.TYPE2, columns);
+  }
+
+  /** What to do with rows that share a key: {@code fail}, {@code pair} or {@code latest:COL}. */
+  public final R duplicates(String policy) {
+    return with("duplicates", policy, s -> s.duplicates = Duplicates.parse(policy));
+  }
+
+  /** Says what kind of value a text column holds. */
+  public final R type(String column, Kind kind) {
+    String name = kind.name().toLowerCase(Locale.ROOT);
+    return with("type", column + "=" + name, s -> s.types = s.types.with(kind, column));
+  }
+
+  /** Lets numbers differ by this much, in the columns named or else in all. */
+  public final R absoluteTolerance(BigDecimal gap, String... columns) {
+    return tolerance(
+        "abs-tol",
+        gap,
+        columns,
+        s -> s.absoluteTolerance = s.absoluteTolerance.with(gap, orAll(columns)));
+  }
+
+  /** Lets numbers differ by this fraction of the larger, in the columns named or else in all. */
+  public final R relativeTolerance(BigDecimal fraction, String... columns) {
+    return tolerance(
+        "rel-tol",
+        fraction,
+        columns,
+        s -> s.relativeTolerance = s.relativeTolerance.with(fraction, orAll(columns)));
+  }
+
+  /** Lets times differ by this much, in the columns named or else in all. */
+  public final R timeTolerance(Duration gap, String... columns) {
+    BigDecimal seconds = BigDecimal.valueOf(gap.toNanos(), 9).stripTrailingZeros();
+    return tolerance(
+        "time-tol",
+        seconds,
+        columns,
+        s -> s.secondsTolerance = s.secondsTolerance.with(seconds, orAll(columns)));
+  }
+
+  /** Ignores spaces around text, in the columns named or else in all but the key. */
+  public final R trim(String... columns) {
+    return with("trim", orAll(columns), s -> s.trim = s.trim.with(true, orAll(columns)));
+  }
+
+  /** Ignores letter case, in the columns named or else in all but the key. */
+  public final R ignoreCase(String... columns) {
+    return with(
+        "ignore-case", orAll(columns), s -> s.ignoreCase = s.ignoreCase.with(true, orAll(columns)));
+  }
+
+  /** Ignores spaces around the parts of the key. */
+  public final R keyTrim() {
+    return with("key-trim", true, s -> s.keyTrim = true);
+  }
+
+  /** Ignores letter case in the key. */
+  public final R keyIgnoreCase() {
+    return with("key-ignore-case", true, s -> s.keyIgnoreCase = true);
+  }
+
+  /** Compares a text file's cells as the text that they are. */
+  public final R strict() {
+    return with("strict", true, s -> s.strict = true);
+  }
+
+  /** The zone of times that name none. UTC by default. */
+  public final R zone(ZoneId zone) {
+    return with("zone", zone, s -> s.zone = zone);
+  }
+
+  /** Keeps these columns' values out of the summary and its warnings. */
+  public final R mask(String... columns) {
+    return with("mask", columns, s -> s.masked = s.masked.with(true, columns));
+  }
+
+  /** Compares every matched row by value, trusting no fingerprint. */
+  public final R exact() {
+    return with("exact", true, s -> s.exact = true);
+  }
+
+  public final R threads(int threads) {
+    require(threads >= 1 && threads <= 4096, "--threads takes a number from 1 to 4096.");
+    return with("threads", threads, s -> s.threads = threads);
+  }
+
+  /** The native memory that the run may use. By default, most of what the machine allows. */
+  public final R memory(long bytes) {
+    require(bytes > 0, "--memory takes a size above zero, such as 2G.");
+    return with("memory", bytes, s -> s.memory = bytes);
+  }
+
+  /** Where temporary files go. */
+  public final R tempDirectory(Path directory) {
+    return with("temp-dir", directory, s -> s.tempDirectory = directory.toString());
+  }
+
+  public final R progress(Progress listener) {
+    R copy = copy();
+    ((Request<R>) copy).progress = listener;
+    return copy;
+  }
+
+  /** For tests: smaller batches, and only these bits of each key's hash. No answer may change. */
+  public final R stress(int batchRows, long keyHashMask) {
+    return with(
+        s -> {
+          s.batchRows = Math.clamp(batchRows, 1, Batch.MAX_ROWS);
+          s.keyHashMask = keyHashMask;
+        });
+  }
+
+  /** For tests: hears the size of each native allocation before it is made, and may throw. */
+  public final R watchAllocations(LongConsumer watcher) {
+    R copy = copy();
+    ((Request<R>) copy).allocationWatcher = watcher;
+    return copy;
+  }
+
+  /** A copy of the options so far. */
+  public final Settings settings() {
+    return settings.copy();
+  }
+
+  protected final R role(Role role, String... columns) {
+    return with(role.option().substring(2), columns, s -> s.roles = s.roles.with(role, columns));
+  }
+
+  /** A copy with one more option, which is recorded under its long name. */
+  protected final R with(String option, Object value, Consumer<Settings> change) {
+    String[] values = value instanceof String[] many ? many : new String[] {value.toString()};
+    return with(
+        change.andThen(
+            s -> {
+              Map<String, List<String>> given = new LinkedHashMap<>(s.given);
+              given.put(option, plus(given.getOrDefault(option, List.of()), values));
+              s.given = Collections.unmodifiableMap(given);
+            }));
+  }
+
+  protected final R with(Consumer<Settings> change) {
+    R copy = copy();
+    Settings changed = settings.copy();
+    change.accept(changed);
+    ((Request<R>) copy).settings = changed;
+    return copy;
+  }
+
+  @SuppressWarnings("unchecked") // R is this class.
+  protected final R copy() {
+    try {
+      return (R) super.clone();
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  protected final Run newRun() {
+    Path temp =
+        Path.of(
+            Objects.requireNonNullElse(
+                settings.tempDirectory, System.getProperty("java.io.tmpdir")));
+    Allocator allocator =
+        new Allocator(settings.memory > 0 ? settings.memory : Long.MAX_VALUE, allocationWatcher);
+    return new Run(allocator, settings.threads, settings.batchRows, temp, progress);
+  }
+
+  private R tolerance(
+      String option, BigDecimal amount, String[] columns, Consumer<Settings> change) {
+    require(amount.signum() >= 0, "--" + option + " cannot be negative.");
+    String[] values =
+        Arrays.stream(orAll(columns))
+            .map(c -> c + "=" + amount.toPlainString())
+            .toArray(String[]::new);
+    return with(option, values, change);
+  }
+
+  private static String[] orAll(String[] columns) {
+    return columns.length == 0 ? new String[] {PerColumn.ALL} : columns;
+  }
+
+  private static List<String> plus(List<String> list, String[] more) {
+    return Stream.concat(list.stream(), Arrays.stream(more)).toList();
+  }
+
+  protected static void require(boolean condition, String message) {
+    if (!condition) {
+      throw new TableDeltaException(message);
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package io.tabledelta.index;
+
+import io.tabledelta.memory.Allocator;
+import io.tabledelta.memory.Block;
+import io.tabledelta.memory.Memory;
+
+/**
+ * An off-heap table from a key's hash to a row, sized once and filled by many threads. A slot is 8
+ * bytes: 32 bits of the hash, and the row plus one. Rows that the table cannot tell apart share the
+ * slot of the first to arrive, their <em>leader</em>; the caller tells them apart by value.
+ */
+public final class KeyIndex implements AutoCloseable {
+  public static final int NONE = -1;
+
+  private final Block block;
+  private final long first;
+  private final long end;
+  private final long capacity;
+
+  public KeyIndex(long rows, Allocator allocator) {
+    this.capacity = rows + rows / 2 + 16;
+    this.block = allocator.allocate(capacity * Long.BYTES);
+    this.first = block.address();
+    this.end = first + block.size();
+  }
+
+  /** Adds a row, and returns {@link #NONE}; or returns the leader that already has its place. */
+  public int add(long hash, int row) {
+    long entry = hash << 32 | (row + 1L);
+    for (long slot = home(hash); ; slot = next(slot)) {
+      long found = Memory.getLong(slot);
+      if (found == 0) {
+        if (Memory.compareAndSetLong(slot, 0, entry)) {
+          return NONE;
+        }
+        found = Memory.getLong(slot);
+      }
+      if ((int) (found >>> 32) == (int) hash) {
+        return (int) found - 1;
+      }
+    }
+  }
+
+  /** The leader of the rows that may have this hash, or {@link #NONE}. */
+  public int find(long hash) {
+    for (long slot = home(hash); ; slot = next(slot)) {
+      long found = Memory.getLong(slot);
+      if (found == 0 || (int) (found >>> 32) == (int) hash) {
+        return (int) found - 1;
+      }
+    }
+  }
+
+  /**
+   * Reads the slots of many hashes with no branch between them, so that their cache misses overlap.
+   * The caller must keep the result, or the compiler drops the reads.
+   */
+  public long touch(long[] hashes, int from, int to) {
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += Memory.getLong(home(hashes[i]));
+    }
+    return sum;
+  }
+
+  private long home(long hash) {
+    return first + Math.unsignedMultiplyHigh(hash, capacity) * Long.BYTES;
+  }
+
+  private long next(long slot) {
+    return slot + Long.BYTES == end ? first : slot + Long.BYTES;
+  }
+
+  @Override
+  public void close() {
+    block.close();
+  }
+}

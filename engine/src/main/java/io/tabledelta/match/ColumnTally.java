@@ -1,0 +1,145 @@
+package io.tabledelta.match;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.plan.ColumnPair;
+import io.tabledelta.result.Summary;
+import io.tabledelta.rule.ChangePattern;
+import io.tabledelta.rule.ColumnRule;
+import io.tabledelta.rule.Operand;
+import io.tabledelta.rule.Verdict;
+import io.tabledelta.value.Profile;
+import io.tabledelta.value.Reading;
+import io.tabledelta.value.Scalar;
+import io.tabledelta.value.TextParser;
+import io.tabledelta.value.Values;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What one thread has seen of one compared column. */
+final class ColumnTally {
+  private final ColumnPair pair;
+  private final Witness oldWitness;
+  private final Witness newWitness;
+  private final long[] counts = new long[Verdict.values().length];
+  private final ChangePattern pattern;
+  private final boolean infers;
+  private Summary.@Nullable Example example;
+  private int exampleId = Integer.MAX_VALUE;
+
+  ColumnTally(ColumnPair pair, Operand older, Operand newer) {
+    this.pair = pair;
+    this.oldWitness = new Witness(older);
+    this.newWitness = new Witness(newer);
+    this.pattern = new ChangePattern(older, newer, pair.leniency().zone());
+    this.infers = ColumnRule.infers(older.type(), newer.type(), pair.leniency());
+  }
+
+  /** Counts a pair of cells that are not simply equal. */
+  void count(Verdict verdict, Cells older, Cells newer, int row, int newId) {
+    counts[verdict.ordinal()]++;
+    if (verdict == Verdict.CHANGED) {
+      pattern.observe(older, newer, row);
+    } else if (verdict == Verdict.RESPELLED && newId < exampleId) {
+      exampleId = newId;
+      example = new Summary.Example(Values.text(older, row), Values.text(newer, row));
+    }
+    witness(true, older, row);
+    witness(false, newer, row);
+  }
+
+  /** Whether a cell that the other side lacks could still show how its file spells the column. */
+  boolean wantsWitness(boolean isOld) {
+    return infers && (isOld ? oldWitness : newWitness).isOpen();
+  }
+
+  void witness(boolean isOld, Cells cells, int row) {
+    if (wantsWitness(isOld)) {
+      (isOld ? oldWitness : newWitness).observe(cells, row);
+    }
+  }
+
+  /**
+   * Whether the files prove to read this column differently, so that equal text may not be equal.
+   * Cells that both share cannot show that, so the rest are enough to raise the doubt.
+   */
+  boolean readsDifferently() {
+    for (Reading kind : List.of(Reading.POINT, Reading.DAY_FIRST)) {
+      if (infers
+          && conflict(
+              oldWitness.reading(kind, oldWitness.seen), newWitness.reading(kind, newWitness.seen))
+          && conflict(oldWitness.wholeReading(kind), newWitness.wholeReading(kind))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean conflict(@Nullable Reading left, @Nullable Reading right) {
+    return left != null && right != null && left != right;
+  }
+
+  void add(ColumnTally other) {
+    for (int verdict = 0; verdict < counts.length; verdict++) {
+      counts[verdict] += other.counts[verdict];
+    }
+    if (other.exampleId < exampleId) {
+      exampleId = other.exampleId;
+      example = other.example;
+    }
+    pattern.add(other.pattern);
+    oldWitness.seen.add(other.oldWitness.seen);
+    newWitness.seen.add(other.newWitness.seen);
+  }
+
+  Summary.Column summary() {
+    return new Summary.Column(
+        pair.name(),
+        oldWitness.operand.type(),
+        newWitness.operand.type(),
+        counts[Verdict.CHANGED.ordinal()],
+        counts[Verdict.RESPELLED.ordinal()],
+        counts[Verdict.TOLERATED.ordinal()],
+        pair.masked() ? null : example);
+  }
+
+  Optional<String> hint() {
+    return pair.masked() ? Optional.empty() : pattern.hint(pair.name());
+  }
+
+  /** The spelling of those cells of one side that the other side does not share. */
+  private static final class Witness {
+    private final Operand operand;
+    private final Profile seen = new Profile();
+    private final TextParser parser;
+    private final Scalar value = new Scalar();
+    private boolean open = true;
+
+    Witness(Operand operand) {
+      this.operand = operand;
+      this.parser = new TextParser(operand.text().notation());
+    }
+
+    boolean isOpen() {
+      return open;
+    }
+
+    void observe(Cells cells, int row) {
+      seen.observe(cells, row, parser, value, null);
+      open = isUndecided(Reading.POINT) || isUndecided(Reading.DAY_FIRST);
+    }
+
+    private boolean isUndecided(Reading kind) {
+      return seen.fits(kind) && seen.decided(kind) == null;
+    }
+
+    @Nullable Reading reading(Reading kind, Profile profile) {
+      Reading chosen = operand.text().notation().chosen(kind);
+      return !profile.fits(kind) ? null : chosen != null ? chosen : profile.decided(kind);
+    }
+
+    @Nullable Reading wholeReading(Reading kind) {
+      return reading(kind, operand.text().profile());
+    }
+  }
+}

@@ -1,0 +1,229 @@
+package io.tabledelta.match;
+
+import io.tabledelta.column.Batch;
+import io.tabledelta.memory.Memory;
+import io.tabledelta.plan.ColumnPair;
+import io.tabledelta.plan.Plan;
+import io.tabledelta.plan.Settings;
+import io.tabledelta.result.ChangeKind;
+import io.tabledelta.result.Summary;
+import io.tabledelta.scan.Input;
+import io.tabledelta.spi.Run;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Two tables compared: every row has its stream, and can be read again beside its partner. Valid
+ * while the run and both readers are open.
+ */
+public final class Comparison {
+  /**
+   * What to compare, and how.
+   *
+   * @param oldColumns columns to scan besides those of the plan, because they will be read later
+   */
+  public record Order(
+      Input older,
+      Input newer,
+      Plan plan,
+      Settings settings,
+      int[] oldColumns,
+      int[] newColumns,
+      @Nullable Referee referee) {}
+
+  private static final ChangeKind[] KINDS = ChangeKind.values();
+
+  /** About the most cells of one side in a stretch, so that wide tables come in fewer rows. */
+  private static final int STRETCH_CELLS = 1 << 16;
+
+  private final Order order;
+  private final Run run;
+  private final Side older;
+  private final Side newer;
+  private final boolean[] rejudged;
+  private final Map<Integer, String> reasons = new ConcurrentHashMap<>();
+  private final ColumnTally[] tallies;
+
+  public Comparison(Order order, Run run) {
+    Plan plan = order.plan();
+    Matcher.Matched matched =
+        new Matcher(order.older(), order.newer(), plan, order.settings(), run)
+            .match(
+                union(Plan.oldColumns(plan.pairs()), order.oldColumns(), -1),
+                union(Plan.newColumns(plan.pairs()), order.newColumns(), plan.latestColumn()));
+    this.order = order;
+    this.run = run;
+    this.older = matched.older();
+    this.newer = matched.newer();
+    this.rejudged = new boolean[plan.compared().size()];
+    new DuplicateResolver(older, newer, plan, order.settings().rejectBadRows, this::newPairs, run)
+        .resolve(matched.crowds());
+    ColumnTally[] first = settle(true);
+    this.tallies = findRejudged(first) ? settle(false) : first;
+    Arrays.stream(tallies).forEach(tally -> tally.hint().ifPresent(run::warn));
+    new KeyHints(this, plan, run).give();
+  }
+
+  private static int[] union(int[] planned, int[] extra, int another) {
+    return IntStream.concat(
+            IntStream.concat(IntStream.of(planned), IntStream.of(extra)), IntStream.of(another))
+        .filter(column -> column >= 0)
+        .distinct()
+        .sorted()
+        .toArray();
+  }
+
+  private ColumnTally[] settle(boolean trustsFingerprints) {
+    run.progress().phase("Comparing", newer.rows + older.rows);
+    Queue<ColumnTally[]> perThread = new ConcurrentLinkedQueue<>();
+    settle(newer, trustsFingerprints, perThread, Settler::settleNew);
+    settle(older, trustsFingerprints, perThread, Settler::settleOld);
+    ColumnTally[] total = newTallies();
+    for (ColumnTally[] tally : perThread) {
+      IntStream.range(0, total.length).forEach(pair -> total[pair].add(tally[pair]));
+    }
+    return total;
+  }
+
+  private void settle(
+      Side side,
+      boolean trustsFingerprints,
+      Queue<ColumnTally[]> perThread,
+      ObjIntConsumer<Settler> step) {
+    boolean anyMatched = Arrays.stream(newer.parts).anyMatch(part -> part.unmatched < part.size);
+    run.workers()
+        .forEach(
+            side.parts.length,
+            () -> {
+              ColumnTally[] own = newTallies();
+              perThread.add(own);
+              Settler settler =
+                  new Settler(newPairs(), order.referee(), trustsFingerprints, anyMatched, own);
+              return part -> {
+                step.accept(settler, part);
+                run.progress().advance(side.parts[part].size);
+              };
+            });
+  }
+
+  private ColumnTally[] newTallies() {
+    return order.plan().compared().stream()
+        .map(
+            pair ->
+                new ColumnTally(
+                    pair,
+                    older.input.operand(pair.oldColumn()),
+                    newer.input.operand(pair.newColumn())))
+        .toArray(ColumnTally[]::new);
+  }
+
+  private boolean findRejudged(ColumnTally[] seen) {
+    boolean any = false;
+    for (int pair = 0; pair < seen.length; pair++) {
+      rejudged[pair] = seen[pair].readsDifferently();
+      any |= rejudged[pair];
+    }
+    return any;
+  }
+
+  public long count(ChangeKind kind) {
+    long count = 0;
+    for (Side side : List.of(older, newer)) {
+      for (Part part : side.parts) {
+        count += part.counts[kind.ordinal()];
+      }
+    }
+    return count;
+  }
+
+  /** A workspace for one thread to {@link #load} stretches into. */
+  public Pairs newPairs() {
+    return new Pairs(older, newer, order.plan(), rejudged, reasons, run.allocator());
+  }
+
+  /**
+   * The rows of some streams: first those with a new side in its order, then the others in theirs.
+   */
+  public List<Stretch> stretches(Set<ChangeKind> kinds) {
+    int width = Math.max(older.input.schema().size(), newer.input.schema().size());
+    int enough = Math.clamp(STRETCH_CELLS / width, 1, Batch.MAX_ROWS);
+    List<Stretch> stretches = new ArrayList<>();
+    for (Side side : List.of(newer, older)) {
+      for (int from = 0, to = 0; from < side.parts.length; from = to) {
+        int rows = 0;
+        while (to < side.parts.length
+            && (rows == 0 || rows + count(side.parts[to], kinds) <= enough)) {
+          rows += count(side.parts[to++], kinds);
+        }
+        if (rows > 0) {
+          stretches.add(new Stretch(kinds, side == older, from, to, rows));
+        }
+      }
+    }
+    return stretches;
+  }
+
+  private static int count(Part part, Set<ChangeKind> kinds) {
+    int count = 0;
+    for (ChangeKind kind : kinds) {
+      count += part.counts[kind.ordinal()];
+    }
+    return count;
+  }
+
+  public void load(Stretch stretch, Pairs into) {
+    Side side = stretch.isOld() ? older : newer;
+    int wanted = stretch.kinds().stream().mapToInt(kind -> 1 << kind.ordinal()).sum();
+    into.clear(true);
+    for (int position = stretch.fromPart(); position < stretch.toPart(); position++) {
+      Part part = side.parts[position];
+      for (int row = 0, left = count(part, stretch.kinds()); left > 0; row++) {
+        int stream = Memory.getByte(part.streams + row);
+        if (stream != Side.NO_STREAM && (wanted >>> stream & 1) != 0) {
+          int id = Side.id(position, row);
+          into.add(
+              stretch.isOld() ? id : newer.partner(id),
+              stretch.isOld() ? Side.NONE : id,
+              KINDS[stream]);
+          left--;
+        }
+      }
+    }
+  }
+
+  /** Fails if either table may have changed since it was scanned. */
+  public void verifyUnchanged() {
+    older.input.reader().verifyUnchanged();
+    newer.input.reader().verifyUnchanged();
+  }
+
+  public Summary summary(Instant time) {
+    Plan plan = order.plan();
+    Map<ChangeKind, Long> counts = new EnumMap<>(ChangeKind.class);
+    Arrays.stream(KINDS).forEach(kind -> counts.put(kind, count(kind)));
+    return new Summary(
+        new Summary.Input(older.input.name(), older.rows),
+        new Summary.Input(newer.input.name(), newer.rows),
+        plan.keyless() ? List.of() : plan.keys().stream().map(ColumnPair::name).toList(),
+        Collections.unmodifiableMap(counts),
+        Arrays.stream(tallies).map(ColumnTally::summary).toList(),
+        plan.onlyInOld(),
+        plan.onlyInNew(),
+        run.warnings(),
+        null,
+        order.settings().given,
+        time);
+  }
+}

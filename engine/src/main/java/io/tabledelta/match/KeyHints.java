@@ -1,0 +1,162 @@
+package io.tabledelta.match;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.plan.ColumnPair;
+import io.tabledelta.plan.Plan;
+import io.tabledelta.result.ChangeKind;
+import io.tabledelta.spi.Run;
+import io.tabledelta.value.Notation;
+import io.tabledelta.value.Reading;
+import io.tabledelta.value.Scalar;
+import io.tabledelta.value.TextParser;
+import io.tabledelta.value.Texts;
+import io.tabledelta.value.Values;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** Warns of a key that is missing or badly matched, judging by the first rows of each stream. */
+final class KeyHints {
+  private static final int SAMPLE_CELLS = 2048;
+
+  /** One part of a key: as it stands, and with case, spaces and spelling folded away. */
+  private record KeyPart(String text, String folded, String type) {}
+
+  private final Comparison comparison;
+  private final Plan plan;
+  private final List<ColumnPair> keys;
+  private final Run run;
+  private final TextParser parser = new TextParser(Notation.UNKNOWN);
+  private final Scalar value = new Scalar();
+
+  KeyHints(Comparison comparison, Plan plan, Run run) {
+    this.comparison = comparison;
+    this.plan = plan;
+    this.keys = plan.keys();
+    this.run = run;
+  }
+
+  void give() {
+    if (plan.keyless()) {
+      run.warn(
+          "No key was given, so whole rows were compared, and a changed row counts as Deleted and New."
+              + suggestKey());
+    } else if (plan.compared().isEmpty()) {
+      run.warn("Only the key is compared: no values were compared.");
+    }
+    if (comparison.count(ChangeKind.NEW) > 0 && comparison.count(ChangeKind.DELETED) > 0) {
+      findNearMiss();
+    }
+  }
+
+  /**
+   * Offers the first column whose values, in a sample of the new side, are all there and unlike.
+   */
+  private String suggestKey() {
+    List<Stretch> stretches = comparison.stretches(Set.of(ChangeKind.NEW, ChangeKind.UNCHANGED));
+    try (Pairs pairs = comparison.newPairs()) {
+      for (int k = 0; k < keys.size() && !stretches.isEmpty(); k++) {
+        comparison.load(stretches.getFirst(), pairs);
+        Cells cells = pairs.newCells(keys.get(k).newColumn())[0];
+        Set<String> seen = new HashSet<>();
+        int row = 0;
+        while (row < cells.size()
+            && !cells.isNull(row)
+            && seen.add(Objects.requireNonNull(Values.text(cells, row)))) {
+          row++;
+        }
+        if (row == cells.size()) {
+          return " Try --key " + keys.get(k).name();
+        }
+      }
+    }
+    return " Name one with --key.";
+  }
+
+  private void findNearMiss() {
+    Map<List<String>, List<KeyPart>> deleted = new HashMap<>();
+    sample(ChangeKind.DELETED).forEach(key -> deleted.putIfAbsent(folded(key), key));
+    for (List<KeyPart> key : sample(ChangeKind.NEW)) {
+      List<KeyPart> twin = deleted.get(folded(key));
+      for (int k = 0; twin != null && k < key.size(); k++) {
+        if (!twin.get(k).text().equals(key.get(k).text())) {
+          run.warn(advice(keys.get(k), twin.get(k), key.get(k)));
+          return;
+        }
+      }
+    }
+  }
+
+  private static List<String> folded(List<KeyPart> key) {
+    List<String> folded = new ArrayList<>(key.size());
+    key.forEach(part -> folded.add(part.folded()));
+    return folded;
+  }
+
+  private static String advice(ColumnPair column, KeyPart older, KeyPart newer) {
+    String left = Texts.trim(older.text());
+    String right = Texts.trim(newer.text());
+    String cause =
+        left.equals(right)
+            ? "spaces%s. --key-trim"
+            : Texts.foldCase(left).equals(Texts.foldCase(right))
+                ? "letter case%s. --key-ignore-case"
+                : "spelling%s. --type ";
+    String example =
+        column.masked()
+            ? ""
+            : " (" + Texts.quote(older.text()) + " and " + Texts.quote(newer.text()) + ")";
+    return "Some New and Deleted keys differ in \""
+        + column.name()
+        + "\" only by "
+        + cause.formatted(example)
+        + (cause.endsWith(" ") ? column.name() + "=" + newer.type() : "")
+        + " would match them.";
+  }
+
+  private List<List<KeyPart>> sample(ChangeKind kind) {
+    List<List<KeyPart>> sample = new ArrayList<>();
+    int most = Math.max(1, SAMPLE_CELLS / keys.size());
+    try (Pairs pairs = comparison.newPairs()) {
+      for (Stretch stretch : comparison.stretches(Set.of(kind))) {
+        comparison.load(stretch, pairs);
+        Cells[] cells =
+            kind == ChangeKind.NEW
+                ? pairs.newCells(Plan.newColumns(keys))
+                : pairs.oldCells(Plan.oldColumns(keys));
+        for (int row = 0; row < pairs.size(); row++) {
+          List<KeyPart> key = new ArrayList<>(cells.length);
+          for (Cells part : cells) {
+            key.add(part(part, row));
+          }
+          sample.add(key);
+          if (sample.size() == most) {
+            return sample;
+          }
+        }
+      }
+    }
+    return sample;
+  }
+
+  private KeyPart part(Cells cells, int row) {
+    String text = Objects.requireNonNullElse(Values.text(cells, row), "");
+    if (spells(cells, row, Reading.POINT) && value.family() == Scalar.Family.NUMBER) {
+      value.normalize();
+      return new KeyPart(text, value.toBigDecimal().toString(), "number");
+    }
+    if (spells(cells, row, Reading.DAY_FIRST)) {
+      return new KeyPart(text, "@" + value.toBigDecimal(), "timestamp");
+    }
+    return new KeyPart(text, Texts.foldCase(Texts.trim(text)), "text");
+  }
+
+  private boolean spells(Cells cells, int row, Reading kind) {
+    return cells.type().kind().isText()
+        && parser.parseEitherWay(cells.address(row), cells.length(row), kind, value) != null;
+  }
+}

@@ -1,0 +1,224 @@
+package io.tabledelta.match;
+
+import io.tabledelta.column.Batch;
+import io.tabledelta.column.Cells;
+import io.tabledelta.memory.Allocator;
+import io.tabledelta.plan.ColumnPair;
+import io.tabledelta.plan.Plan;
+import io.tabledelta.plan.Role;
+import io.tabledelta.result.ChangeKind;
+import io.tabledelta.rule.ColumnRule;
+import io.tabledelta.rule.Verdict;
+import io.tabledelta.value.Texts;
+import io.tabledelta.value.Values;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A few rows side by side: each has a new row, an old row or both. Cells are read, and compared,
+ * when first asked for. One thread's reusable workspace.
+ */
+public final class Pairs implements AutoCloseable {
+  private static final Verdict[] VERDICTS = Verdict.values();
+
+  final Selection older;
+  final Selection newer;
+
+  private final List<ColumnPair> keyPairs;
+  private final List<ColumnPair> comparedPairs;
+  private final Rules keys;
+  private final Rules compared;
+  private final boolean[] rejudged;
+  private final Map<Integer, String> reasons;
+  private final @Nullable ChangeKind[] kinds = new ChangeKind[Batch.MAX_ROWS];
+  private final byte[][] verdicts;
+  private boolean mayDiffer;
+  private boolean judged;
+
+  /**
+   * Makes a workspace.
+   *
+   * @param rejudged for each compared pair, whether even equal text must be judged
+   * @param reasons why new rows were rejected, by their ids; shared by all threads
+   */
+  Pairs(
+      Side oldSide,
+      Side newSide,
+      Plan plan,
+      boolean[] rejudged,
+      Map<Integer, String> reasons,
+      Allocator allocator) {
+    this.older = new Selection(oldSide, allocator);
+    this.newer = new Selection(newSide, allocator);
+    this.keyPairs = plan.keys();
+    this.comparedPairs = plan.compared();
+    this.keys = new Rules(keyPairs, oldSide.input, newSide.input, allocator);
+    this.compared = new Rules(comparedPairs, oldSide.input, newSide.input, allocator);
+    this.rejudged = rejudged;
+    this.reasons = reasons;
+    this.verdicts = new byte[compared.size()][0];
+  }
+
+  /** Starts again with no rows. Unless they {@code mayDiffer}, every verdict will be "equal". */
+  void clear(boolean mayDiffer) {
+    older.clear();
+    newer.clear();
+    this.mayDiffer = mayDiffer;
+    this.judged = false;
+  }
+
+  void add(int oldId, int newId, @Nullable ChangeKind kind) {
+    kinds[size()] = kind;
+    older.add(oldId);
+    newer.add(newId);
+  }
+
+  public int size() {
+    return older.size;
+  }
+
+  public boolean hasOld(int row) {
+    return older.ids[row] != Side.NONE;
+  }
+
+  public boolean hasNew(int row) {
+    return newer.ids[row] != Side.NONE;
+  }
+
+  /** Columns of the old side, by position: NULL where a row has no old side. */
+  public Cells[] oldCells(int... columns) {
+    return older.read(columns);
+  }
+
+  /** Columns of the new side, by position: NULL where a row has no new side. */
+  public Cells[] newCells(int... columns) {
+    return newer.read(columns);
+  }
+
+  /** The row's stream; null if it is in none. */
+  public @Nullable ChangeKind kind(int row) {
+    return kinds[row];
+  }
+
+  /** For a {@link Referee}: moves a row to another stream, or with null out of them all. */
+  public void setKind(int row, @Nullable ChangeKind kind) {
+    kinds[row] = kind;
+  }
+
+  /** For a {@link Referee}: sets a new row aside. Its old row does not count as Deleted. */
+  public void reject(int row, String reason) {
+    kinds[row] = ChangeKind.REJECTED;
+    reasons.put(newer.ids[row], reason);
+  }
+
+  /** Why a row was rejected. */
+  public String reason(int row) {
+    return reasons.getOrDefault(newer.ids[row], "duplicate key");
+  }
+
+  /** The table and the place in it of the row's new side or, if it has none, its old side. */
+  public String locate(int row) {
+    Selection own = hasNew(row) ? newer : older;
+    return own.side.input.name() + ", " + own.side.locate(own.ids[row]);
+  }
+
+  /** The row's key, as a message shows it. */
+  public String describeKey(int row) {
+    Cells[] cells = hasNew(row) ? newCells(keys.columns(false)) : oldCells(keys.columns(true));
+    StringJoiner key = new StringJoiner(", ");
+    for (int k = 0; k < cells.length; k++) {
+      String text = Values.text(cells[k], row);
+      String shown =
+          keyPairs.get(k).masked() ? "(masked)" : text == null ? "NULL" : Texts.quote(text);
+      key.add(keyPairs.get(k).name() + " = " + shown);
+    }
+    return key.toString();
+  }
+
+  /** How a row's cells compare, in the column at this position of the plan's compared pairs. */
+  public Verdict verdict(int pair, int row) {
+    return mayDiffer ? VERDICTS[verdicts(pair)[row]] : Verdict.EQUAL;
+  }
+
+  /** The ordinals of a column's verdicts, for rows that may differ. */
+  byte[] verdicts(int pair) {
+    if (!judged) {
+      Cells[] left = oldCells(compared.columns(true));
+      Cells[] right = newCells(compared.columns(false));
+      for (int p = 0; p < verdicts.length; p++) {
+        verdicts[p] = verdicts[p].length < size() ? new byte[size()] : verdicts[p];
+        judge(compared.get(p), left[p], right[p], rejudged[p], verdicts[p]);
+      }
+      judged = true;
+    }
+    return verdicts[pair];
+  }
+
+  private void judge(ColumnRule rule, Cells left, Cells right, boolean everyCell, byte[] into) {
+    Cells commonLeft = rule.commonOld(left);
+    Cells commonRight = rule.commonNew(right);
+    Arrays.fill(into, 0, size(), (byte) Verdict.EQUAL.ordinal());
+    for (int row = 0; row < size(); row++) {
+      boolean doubtful =
+          !commonLeft.identical(row, commonRight, row) || (everyCell && !left.isNull(row));
+      if (doubtful && hasOld(row) && hasNew(row)) {
+        into[row] = (byte) rule.judge(left, right, row).ordinal();
+      }
+    }
+  }
+
+  /** Puts each pair into the stream that its verdicts and the columns' roles call for. */
+  void classify() {
+    for (int p = 0; p < verdicts.length; p++) {
+      byte[] column = verdicts(p);
+      boolean isType2 = comparedPairs.get(p).role() == Role.TYPE2;
+      for (int row = 0; row < size(); row++) {
+        if (column[row] == Verdict.CHANGED.ordinal() && kinds[row] != ChangeKind.CHANGED_TYPE2) {
+          kinds[row] = isType2 ? ChangeKind.CHANGED_TYPE2 : ChangeKind.CHANGED_TYPE1;
+        }
+      }
+    }
+  }
+
+  /** Parts the pairs whose keys share only a hash, and returns whether there were any. */
+  boolean partStrangers() {
+    Cells[] left = oldCells(keyAndCompared(true));
+    Cells[] right = newCells(keyAndCompared(false));
+    boolean any = false;
+    for (int k = 0; k < keys.size(); k++) {
+      Cells commonLeft = keys.common(k, true, left[k]);
+      Cells commonRight = keys.common(k, false, right[k]);
+      for (int row = 0; row < size(); row++) {
+        if (!commonLeft.identical(row, commonRight, row)) {
+          older.side.setLink(older.ids[row], Link.ALONE);
+          newer.side.setPartner(newer.ids[row], Side.NONE, Link.ALONE);
+          any = true;
+        }
+      }
+    }
+    return any;
+  }
+
+  private int[] keyAndCompared(boolean isOld) {
+    int[] columns = Arrays.copyOf(keys.columns(isOld), keys.size() + compared.size());
+    System.arraycopy(compared.columns(isOld), 0, columns, keys.size(), compared.size());
+    return columns;
+  }
+
+  Rules keyRules() {
+    return keys;
+  }
+
+  Rules comparedRules() {
+    return compared;
+  }
+
+  @Override
+  public void close() {
+    older.close();
+    newer.close();
+  }
+}

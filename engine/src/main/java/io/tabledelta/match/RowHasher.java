@@ -1,0 +1,122 @@
+package io.tabledelta.match;
+
+import io.tabledelta.column.Batch;
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
+import io.tabledelta.column.Rows;
+import io.tabledelta.index.Fingerprints;
+import io.tabledelta.index.HashKey;
+import io.tabledelta.memory.Allocator;
+import io.tabledelta.plan.ColumnPair;
+import io.tabledelta.plan.Plan;
+import io.tabledelta.plan.Settings;
+import io.tabledelta.scan.Input;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Gives each row of a batch its key's hash, and a fingerprint of its key and compared columns.
+ * Where both sides lay their rows out alike, the fingerprint is of their raw bytes, and only the
+ * key is decoded. For one thread and one side.
+ */
+public final class RowHasher implements AutoCloseable {
+  /** Each raw range costs a search through the row; past this many, decoding it once is cheaper. */
+  private static final int MAX_RAW_RANGES = 3;
+
+  private record Range(int first, int last) {}
+
+  private final boolean isOld;
+  private final int keyCount;
+  private final long keyHashMask;
+  private final List<Range> rawRanges;
+  private final Rules rules;
+  private final Rows decoded;
+  private final Cells raw;
+  private final Fingerprints fingerprints;
+  private final long[] keyHashes = new long[Batch.MAX_ROWS];
+
+  /** Both sides' hashers must have one {@code key}, with a slot for each pair of the plan. */
+  public RowHasher(
+      Input older,
+      Input newer,
+      boolean isOld,
+      Plan plan,
+      Settings settings,
+      HashKey key,
+      Allocator allocator) {
+    List<ColumnPair> keys = plan.keys();
+    List<ColumnPair> all = Stream.concat(keys.stream(), plan.compared().stream()).toList();
+    this.isOld = isOld;
+    this.keyCount = keys.size();
+    this.keyHashMask = settings.keyHashMask;
+    boolean onlyKeys = settings.exact || all.size() == keyCount;
+    this.rawRanges = !onlyKeys && sharesLayout(older, newer) ? ranges(all, isOld) : List.of();
+    this.rules = new Rules(onlyKeys || !rawRanges.isEmpty() ? keys : all, older, newer, allocator);
+    this.decoded =
+        Rows.empty((isOld ? older : newer).schema().select(rules.columns(isOld)), allocator);
+    this.raw = new Cells(ColumnType.BINARY, allocator);
+    this.fingerprints = new Fingerprints(key);
+  }
+
+  private static boolean sharesLayout(Input older, Input newer) {
+    Object layout = older.reader().rawLayout();
+    return layout != null && layout.equals(newer.reader().rawLayout());
+  }
+
+  /** The stretches of columns that are neighbours on both sides; none if they are too many. */
+  private static List<Range> ranges(List<ColumnPair> pairs, boolean isOld) {
+    List<Range> ranges = new ArrayList<>();
+    ColumnPair previous = null;
+    for (ColumnPair pair :
+        pairs.stream().sorted(Comparator.comparingInt(ColumnPair::oldColumn)).toList()) {
+      int column = isOld ? pair.oldColumn() : pair.newColumn();
+      boolean follows =
+          previous != null
+              && pair.oldColumn() == previous.oldColumn() + 1
+              && pair.newColumn() == previous.newColumn() + 1;
+      ranges.add(new Range(follows ? ranges.removeLast().first() : column, column));
+      previous = pair;
+    }
+    return ranges.size() <= MAX_RAW_RANGES ? ranges : List.of();
+  }
+
+  public void hash(Batch batch) {
+    decoded.clear();
+    batch.read(rules.columns(isOld), decoded.columns());
+    fingerprints.reset(batch.size());
+    addDecoded(0, keyCount);
+    fingerprints.fold(keyHashes, keyHashMask);
+    addDecoded(keyCount, rules.size());
+    if (!rawRanges.isEmpty()) {
+      fingerprints.reset(batch.size());
+    }
+    for (int slot = 0; slot < rawRanges.size(); slot++) {
+      raw.clear();
+      batch.readRaw(rawRanges.get(slot).first(), rawRanges.get(slot).last(), raw);
+      fingerprints.add(raw, slot);
+    }
+    fingerprints.finish();
+  }
+
+  private void addDecoded(int from, int to) {
+    for (int pair = from; pair < to; pair++) {
+      fingerprints.add(rules.common(pair, isOld, decoded.column(pair)), pair);
+    }
+  }
+
+  public long[] keyHashes() {
+    return keyHashes;
+  }
+
+  public Fingerprints fingerprints() {
+    return fingerprints;
+  }
+
+  @Override
+  public void close() {
+    decoded.close();
+    raw.close();
+  }
+}

@@ -1,0 +1,155 @@
+package io.tabledelta.match;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.memory.Memory;
+import io.tabledelta.result.ChangeKind;
+import io.tabledelta.rule.Verdict;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Compares the matched rows that may differ, and gives every row its stream. For one thread. */
+final class Settler {
+  private final Side older;
+  private final Side newer;
+  private final Pairs pairs;
+  private final @Nullable Referee referee;
+  private final boolean trustsFingerprints;
+  private final boolean anyMatched;
+  private final ColumnTally[] tallies;
+
+  Settler(
+      Pairs pairs,
+      @Nullable Referee referee,
+      boolean trustsFingerprints,
+      boolean anyMatched,
+      ColumnTally[] tallies) {
+    this.older = pairs.older.side;
+    this.newer = pairs.newer.side;
+    this.pairs = pairs;
+    this.referee = referee;
+    this.trustsFingerprints = trustsFingerprints;
+    this.anyMatched = anyMatched;
+    this.tallies = tallies;
+  }
+
+  void settleNew(int position) {
+    Part part = newer.parts[position];
+    Arrays.fill(part.counts, 0);
+    do {
+      selectDoubtful(part, position);
+    } while (pairs.size() > 0 && pairs.partStrangers());
+    if (pairs.size() > 0) {
+      pairs.classify();
+      record(part, pairs.newer);
+      tally();
+    }
+    selectCertain(part, position);
+    record(part, pairs.newer);
+    witness(false);
+  }
+
+  private boolean isDoubtful(byte link) {
+    return link == Link.PAIRED || (link == Link.IDENTICAL && !trustsFingerprints);
+  }
+
+  private void selectDoubtful(Part part, int position) {
+    pairs.clear(true);
+    for (int row = 0; row < part.size; row++) {
+      if (isDoubtful(Memory.getByte(part.links + row))) {
+        pairs.add(
+            Memory.getInt(part.partners + 4L * row), Side.id(position, row), ChangeKind.UNCHANGED);
+      }
+    }
+  }
+
+  /** Selects the rows that need no comparison. Those that nobody will look at are settled here. */
+  private void selectCertain(Part part, int position) {
+    pairs.clear(false);
+    int unchanged = 0;
+    for (int row = 0; row < part.size; row++) {
+      byte link = Memory.getByte(part.links + row);
+      if (link == Link.IDENTICAL && trustsFingerprints && referee == null) {
+        Memory.putByte(part.streams + row, (byte) ChangeKind.UNCHANGED.ordinal());
+        unchanged++;
+      } else if (link == Link.SUPERSEDED || link == Link.DUPLICATE) {
+        setStream(part, row, link == Link.DUPLICATE ? ChangeKind.REJECTED : null);
+      } else if (!isDoubtful(link)) {
+        ChangeKind kind = link == Link.ALONE ? ChangeKind.NEW : ChangeKind.UNCHANGED;
+        pairs.add(Memory.getInt(part.partners + 4L * row), Side.id(position, row), kind);
+      }
+    }
+    part.counts[ChangeKind.UNCHANGED.ordinal()] += unchanged;
+  }
+
+  /** Settles the old rows that no new row has claimed. */
+  void settleOld(int position) {
+    Part part = older.parts[position];
+    Arrays.fill(part.counts, 0);
+    pairs.clear(false);
+    for (int row = 0; row < part.size; row++) {
+      Memory.putByte(part.streams + row, Side.NO_STREAM);
+      if (Memory.getByte(part.links + row) == Link.ALONE) {
+        pairs.add(Side.id(position, row), Side.NONE, ChangeKind.DELETED);
+      }
+    }
+    record(part, pairs.older);
+    witness(true);
+  }
+
+  private void record(Part part, Selection own) {
+    if (referee != null && pairs.size() > 0) {
+      referee.review(pairs);
+    }
+    for (int i = 0; i < pairs.size(); i++) {
+      setStream(part, Side.rowOf(own.ids[i]), pairs.kind(i));
+    }
+  }
+
+  private static void setStream(Part part, int row, @Nullable ChangeKind kind) {
+    Memory.putByte(part.streams + row, kind == null ? Side.NO_STREAM : (byte) kind.ordinal());
+    if (kind != null) {
+      part.counts[kind.ordinal()]++;
+    }
+  }
+
+  private void tally() {
+    Cells[] left = pairs.oldCells(pairs.comparedRules().columns(true));
+    Cells[] right = pairs.newCells(pairs.comparedRules().columns(false));
+    for (int pair = 0; pair < tallies.length; pair++) {
+      byte[] verdicts = pairs.verdicts(pair);
+      for (int row = 0; row < pairs.size(); row++) {
+        if (verdicts[row] != Verdict.EQUAL.ordinal()
+            && counts(pairs.verdict(pair, row), pairs.kind(row))) {
+          tallies[pair].count(
+              pairs.verdict(pair, row), left[pair], right[pair], row, pairs.newer.ids[row]);
+        }
+      }
+    }
+  }
+
+  private static boolean counts(Verdict verdict, @Nullable ChangeKind kind) {
+    return kind != null
+        && (kind.isChanged() || (kind == ChangeKind.UNCHANGED && verdict != Verdict.CHANGED));
+  }
+
+  /** Shows the tallies the cells of New or Deleted rows, while those may tell them something. */
+  private void witness(boolean isOld) {
+    int wanted = 0;
+    int[] wanting = new int[tallies.length];
+    int[] columns = new int[tallies.length];
+    for (int pair = 0; anyMatched && pairs.size() > 0 && pair < tallies.length; pair++) {
+      if (tallies[pair].wantsWitness(isOld)) {
+        wanting[wanted] = pair;
+        columns[wanted++] = pairs.comparedRules().columns(isOld)[pair];
+      }
+    }
+    Cells[] cells = (isOld ? pairs.older : pairs.newer).read(Arrays.copyOf(columns, wanted));
+    for (int i = 0; i < wanted; i++) {
+      for (int row = 0; row < pairs.size(); row++) {
+        if (isOld || !pairs.hasOld(row)) {
+          tallies[wanting[i]].witness(isOld, cells[i], row);
+        }
+      }
+    }
+  }
+}

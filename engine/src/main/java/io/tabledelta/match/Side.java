@@ -1,0 +1,100 @@
+package io.tabledelta.match;
+
+import io.tabledelta.column.Batch;
+import io.tabledelta.column.Cells;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.memory.Memory;
+import io.tabledelta.result.ChangeKind;
+import io.tabledelta.scan.Input;
+import java.util.List;
+
+/**
+ * One side's rows, scanned. A row's id is its part's position and then {@link Batch#ROW_BITS} bits
+ * of its position in the part, so ids sort in input order.
+ */
+final class Side {
+  static final int NONE = -1;
+  static final int STREAMS = ChangeKind.values().length;
+  static final byte NO_STREAM = -1;
+
+  private static final int MAX_PARTS = (1 << (Integer.SIZE - 1 - Batch.ROW_BITS)) - 1;
+
+  final Input input;
+  final Part[] parts;
+  final long rows;
+
+  Side(Input input, List<Part> parts) {
+    if (parts.size() > MAX_PARTS) {
+      throw new TableDeltaException(
+          input.name() + " is too large for one process. Compare it in slices, or on Spark.");
+    }
+    this.input = input;
+    this.parts = parts.toArray(Part[]::new);
+    this.rows = parts.stream().mapToLong(part -> part.size).sum();
+  }
+
+  static int id(int part, int row) {
+    return part << Batch.ROW_BITS | row;
+  }
+
+  static int partOf(int id) {
+    return id >>> Batch.ROW_BITS;
+  }
+
+  static int rowOf(int id) {
+    return id & (Batch.MAX_ROWS - 1);
+  }
+
+  byte link(int id) {
+    return Memory.getByte(parts[partOf(id)].links + rowOf(id));
+  }
+
+  void setLink(int id, byte link) {
+    Memory.putByte(parts[partOf(id)].links + rowOf(id), link);
+  }
+
+  int partner(int id) {
+    return Memory.getInt(parts[partOf(id)].partners + 4L * rowOf(id));
+  }
+
+  void setPartner(int id, int partner, byte link) {
+    Memory.putInt(parts[partOf(id)].partners + 4L * rowOf(id), partner);
+    setLink(id, link);
+  }
+
+  /**
+   * Appends the cells of the rows {@code ids[0..count)}, and NULL for {@link #NONE}.
+   *
+   * @param scratch room for {@code count} ints
+   */
+  void read(int[] columns, int[] ids, int count, int[] scratch, Cells[] into) {
+    for (int from = 0, to = 0; from < count; from = to) {
+      int part = partOf(ids[from]);
+      for (; to < count && partOf(ids[to]) == part; to++) {
+        scratch[to] = rowOf(ids[to]);
+      }
+      if (ids[from] != NONE) {
+        parts[part].batch.read(columns, scratch, from, to, into);
+      } else {
+        for (Cells cells : into) {
+          for (int i = from; i < to; i++) {
+            cells.addNull();
+          }
+        }
+      }
+    }
+  }
+
+  /** Where a person finds the row in its table. */
+  String locate(int id) {
+    String place = parts[partOf(id)].batch.locate(rowOf(id));
+    if (place != null) {
+      return place;
+    }
+    long before = 0;
+    for (int part = 0; part < partOf(id); part++) {
+      before += parts[part].size;
+    }
+    return "row " + (before + rowOf(id) + 1);
+  }
+}

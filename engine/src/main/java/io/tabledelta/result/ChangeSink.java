@@ -1,0 +1,37 @@
+package io.tabledelta.result;
+
+import io.tabledelta.spi.Run;
+import java.util.EnumSet;
+import java.util.Set;
+
+/**
+ * Receives the streams, one after another and each in input order. It sees no row until the run is
+ * known to have no duplicate key, bad row or other fault that would stop it.
+ */
+@FunctionalInterface
+public interface ChangeSink {
+  /** Takes the next rows. Calls never overlap, but come from different threads. */
+  void accept(Changes changes);
+
+  /** The streams that this sink wants. Asked after {@link #begin}. */
+  default Set<ChangeKind> kinds() {
+    return EnumSet.allOf(ChangeKind.class);
+  }
+
+  /** Called once, before any rows. */
+  default void begin(Layout layout, Run run) {}
+
+  /** Does the part of {@link #accept} that may run in parallel, and returns the rest. */
+  default Runnable prepare(Changes changes) {
+    return () -> accept(changes);
+  }
+
+  /** Called after the last rows, while a failure can still undo a load. */
+  default void end() {}
+
+  /** The run has succeeded: make its results visible. */
+  default void commit(Summary summary) {}
+
+  /** The run has failed: leave nothing behind. */
+  default void abort() {}
+}

@@ -1,0 +1,211 @@
+package io.tabledelta.rule;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.value.Reading;
+import io.tabledelta.value.Scalar;
+import io.tabledelta.value.TextParser;
+import io.tabledelta.value.Texts;
+import io.tabledelta.value.Values;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.ZoneId;
+import java.util.EnumSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notices when all of a column's changes are of one kind, to name the option that would ignore
+ * them. It costs nothing once a change has ruled every kind out.
+ */
+public final class ChangePattern {
+  private enum Cause {
+    SPACES,
+    CASE,
+    NUMBER_SPELLING,
+    DATE_SPELLING,
+    SERIAL_DATES,
+    SHORT_YEARS,
+    NULL_SPELLING,
+    TIME_SHIFT,
+    ROUNDING
+  }
+
+  private static final Set<String> NULL_SPELLINGS =
+      Set.of("null", "\\n", "na", "n/a", "#n/a", "none", "nan");
+  private static final BigDecimal FLOAT_NOISE = new BigDecimal("1e-7");
+  private static final long LONGEST_ZONE_SHIFT = 26 * 3600;
+
+  private final Set<Cause> possible = EnumSet.allOf(Cause.class);
+  private final TextParser oldParser;
+  private final TextParser newParser;
+  private final ZoneId zone;
+  private final Scalar left = new Scalar();
+  private final Scalar right = new Scalar();
+  private long changes;
+  private BigDecimal widestGap = BigDecimal.ZERO;
+  private @Nullable Long shift;
+  private String nullSpelling = "";
+
+  public ChangePattern(Operand older, Operand newer, ZoneId zone) {
+    this.oldParser = new TextParser(older.text().notation());
+    this.newParser = new TextParser(newer.text().notation());
+    this.zone = zone;
+  }
+
+  /** Takes a changed pair of cells into account. */
+  public void observe(Cells older, Cells newer, int row) {
+    changes++;
+    if (!possible.isEmpty()) {
+      possible.removeIf(cause -> !explains(cause, older, newer, row));
+    }
+  }
+
+  private boolean explains(Cause cause, Cells older, Cells newer, int row) {
+    if (older.isNull(row) || newer.isNull(row)) {
+      String present = text(older.isNull(row) ? newer : older, row);
+      return cause == Cause.NULL_SPELLING && spellsNull(present);
+    }
+    return switch (cause) {
+      case SPACES -> Texts.trim(text(older, row)).equals(Texts.trim(text(newer, row)));
+      case CASE -> Texts.foldCase(text(older, row)).equals(Texts.foldCase(text(newer, row)));
+      case NUMBER_SPELLING ->
+          read(older, Reading.POINT, newer, Reading.POINT, row)
+              && left.sameValue(right)
+              && oldParser.currency() == newParser.currency();
+      case DATE_SPELLING ->
+          read(older, Reading.DAY_FIRST, newer, Reading.DAY_FIRST, row) && left.sameValue(right);
+      case SERIAL_DATES ->
+          (read(older, Reading.POINT, newer, Reading.DAY_FIRST, row)
+                  && TextParser.serialToMoment(left)
+                  && sameMoment())
+              || (read(older, Reading.DAY_FIRST, newer, Reading.POINT, row)
+                  && TextParser.serialToMoment(right)
+                  && sameMoment());
+      case SHORT_YEARS ->
+          (hasShortYear(older, row) && read(newer, row, Reading.DAY_FIRST, newParser, right))
+              || (hasShortYear(newer, row) && read(older, row, Reading.DAY_FIRST, oldParser, left));
+      case NULL_SPELLING -> false;
+      case TIME_SHIFT -> read(older, Reading.DAY_FIRST, newer, Reading.DAY_FIRST, row) && isShift();
+      case ROUNDING -> read(older, Reading.POINT, newer, Reading.POINT, row) && isRounding();
+    };
+  }
+
+  private boolean spellsNull(String text) {
+    nullSpelling = text.compareTo(nullSpelling) > 0 ? text : nullSpelling;
+    return NULL_SPELLINGS.contains(Texts.foldCase(text));
+  }
+
+  private static boolean hasShortYear(Cells cells, int row) {
+    return cells.length(row) <= 20
+        && text(cells, row).matches("\\d{1,2}[-/. ]\\w{1,3}[-/. ]\\d\\d( .*)?");
+  }
+
+  private boolean sameMoment() {
+    left.placeIn(zone);
+    right.placeIn(zone);
+    return left.sameValue(right);
+  }
+
+  private boolean isShift() {
+    long seconds = right.seconds() - left.seconds();
+    shift = shift == null ? seconds : shift;
+    return shift == seconds
+        && left.nanos() == right.nanos()
+        && seconds % Scalar.SECONDS_PER_DAY != 0
+        && Math.abs(seconds) <= LONGEST_ZONE_SHIFT;
+  }
+
+  private boolean isRounding() {
+    if (left.family() != Scalar.Family.NUMBER || right.family() != Scalar.Family.NUMBER) {
+      return false;
+    }
+    BigDecimal older = left.toBigDecimal();
+    BigDecimal newer = right.toBigDecimal();
+    BigDecimal gap = older.subtract(newer).abs();
+    widestGap = widestGap.max(gap);
+    int coarser = Math.min(older.scale(), newer.scale());
+    BigDecimal half = BigDecimal.valueOf(5, coarser + 1);
+    boolean noise = coarser > 4 && gap.compareTo(older.abs().multiply(FLOAT_NOISE)) <= 0;
+    return gap.signum() > 0 && (gap.compareTo(half) <= 0 || noise);
+  }
+
+  private boolean read(Cells older, Reading oldKind, Cells newer, Reading newKind, int row) {
+    if (!read(older, row, oldKind, oldParser, left)
+        || !read(newer, row, newKind, newParser, right)) {
+      return false;
+    }
+    left.placeIn(zone);
+    right.placeIn(zone);
+    return true;
+  }
+
+  private static boolean read(Cells cells, int row, Reading kind, TextParser parser, Scalar into) {
+    if (Reading.of(cells.type().kind()) == kind) {
+      into.load(cells, row);
+      return true;
+    }
+    return cells.type().kind().isText()
+        && parser.parseEitherWay(cells.address(row), cells.length(row), kind, into) != null;
+  }
+
+  private static String text(Cells cells, int row) {
+    return Objects.requireNonNullElse(Values.text(cells, row), "");
+  }
+
+  /** Takes into account what another thread saw of the same column. */
+  public void add(ChangePattern other) {
+    changes += other.changes;
+    possible.retainAll(other.possible);
+    widestGap = widestGap.max(other.widestGap);
+    nullSpelling =
+        other.nullSpelling.compareTo(nullSpelling) > 0 ? other.nullSpelling : nullSpelling;
+    if (shift != null && other.shift != null && !shift.equals(other.shift)) {
+      possible.remove(Cause.TIME_SHIFT);
+    }
+    shift = shift == null ? other.shift : shift;
+  }
+
+  public Optional<String> hint(String column) {
+    return possible.stream()
+        .filter(cause -> changes > (cause == Cause.TIME_SHIFT ? 1 : 0))
+        .findFirst()
+        .map(cause -> "Every change in \"" + column + "\" is " + advice(cause, column));
+  }
+
+  private String advice(Cause cause, String column) {
+    return switch (cause) {
+      case SPACES -> "of leading or trailing spaces. --trim=" + column + " would ignore them.";
+      case CASE -> "of letter case. --ignore-case=" + column + " would ignore them.";
+      case NUMBER_SPELLING ->
+          "of a number's spelling. --type " + column + "=number would ignore them.";
+      case DATE_SPELLING ->
+          "of a date's spelling. --type " + column + "=timestamp would ignore them.";
+      case SERIAL_DATES ->
+          "between a date and a spreadsheet's serial number for it. --date-format serial with --type "
+              + column
+              + "=timestamp would ignore them.";
+      case SHORT_YEARS ->
+          "to or from a date with a two-digit year, which is read only with a pattern such as --date-format d/M/yy.";
+      case NULL_SPELLING ->
+          "between NULL and a word for it. --null '" + nullSpelling + "' would ignore them.";
+      case TIME_SHIFT -> shiftAdvice(Objects.requireNonNull(shift), column);
+      case ROUNDING ->
+          "of rounding. --abs-tol %s=%s would ignore them."
+              .formatted(
+                  column,
+                  widestGap
+                      .round(new MathContext(1, RoundingMode.UP))
+                      .stripTrailingZeros()
+                      .toPlainString());
+    };
+  }
+
+  private static String shiftAdvice(long seconds, String column) {
+    String length = seconds % 3600 == 0 ? Math.abs(seconds / 3600) + "h" : Math.abs(seconds) + "s";
+    return "a shift of %s%s. Name the zone of times that have none with --zone, or use --time-tol %s=%s."
+        .formatted(seconds < 0 ? "-" : "+", length, column, length);
+  }
+}

@@ -1,0 +1,63 @@
+package io.tabledelta.rule;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
+import io.tabledelta.column.Kind;
+import io.tabledelta.memory.Allocator;
+
+/**
+ * Compares the cells of an old column with those of a new one. Each side is first brought to a
+ * common form, in which identical cells are equal; that form is what gets hashed. For a key it is
+ * the whole rule. Any other pair that is not identical in it is then judged. For one thread.
+ */
+public interface ColumnRule {
+  /** The old cells in the common form, valid until the next call. */
+  default Cells commonOld(Cells cells) {
+    return cells;
+  }
+
+  default Cells commonNew(Cells cells) {
+    return cells;
+  }
+
+  /** Judges one row of the columns as they were read, not in the common form. */
+  Verdict judge(Cells older, Cells newer, int row);
+
+  /** Chooses the rule for two columns. */
+  static ColumnRule of(
+      Operand older, Operand newer, Leniency leniency, boolean isKey, Allocator allocator) {
+    Kind kind = meetingKind(older.type(), newer.type(), leniency);
+    if (kind.isScalar()) {
+      return new ScalarRule(older, newer, kind, leniency, isKey, allocator);
+    }
+    TextRule asText = new TextRule(older.type(), newer.type(), kind, leniency, isKey, allocator);
+    return !isKey && infers(older.type(), newer.type(), leniency)
+        ? new InferringRule(older.text(), newer.text(), leniency, asText)
+        : asText;
+  }
+
+  /** Whether the type of the two columns is to be told from their text. */
+  static boolean infers(ColumnType older, ColumnType newer, Leniency leniency) {
+    return meetingKind(older, newer, leniency) == Kind.UNTYPED;
+  }
+
+  /** The kind of value as which two columns meet. */
+  private static Kind meetingKind(ColumnType older, ColumnType newer, Leniency leniency) {
+    Kind left = older.kind();
+    Kind right = newer.kind();
+    if (!left.isText() && !right.isText()) {
+      return left == right || (left.isScalar() && right.isScalar()) ? left : Kind.TEXT;
+    }
+    Kind typed = left.isText() ? right : left;
+    Kind declared = leniency.declared();
+    if (declared != null) {
+      return declared.isScalar() && typed.isScalar()
+          ? typed
+          : declared.isScalar() && !typed.isText() ? Kind.TEXT : declared;
+    }
+    if (leniency.strict()) {
+      return Kind.TEXT;
+    }
+    return !typed.isText() || left == right ? typed : Kind.TEXT;
+  }
+}

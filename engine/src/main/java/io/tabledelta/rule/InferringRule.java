@@ -1,0 +1,161 @@
+package io.tabledelta.rule;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.value.Profile;
+import io.tabledelta.value.Reading;
+import io.tabledelta.value.Scalar;
+import io.tabledelta.value.TextColumn;
+import io.tabledelta.value.TextParser;
+import io.tabledelta.value.Texts;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares the columns of two text files, whose type is whatever fits every cell of both. Most
+ * pairs are changed whatever the type, so the columns are profiled only when one might not be.
+ */
+final class InferringRule implements ColumnRule {
+  private final Side oldSide;
+  private final Side newSide;
+  private final Leniency leniency;
+  private final TextRule asText;
+
+  /** The kind of value that both whole columns hold, once they are profiled; null for text. */
+  private @Nullable Reading kind;
+
+  private boolean profiled;
+
+  InferringRule(TextColumn older, TextColumn newer, Leniency leniency, TextRule asText) {
+    this.oldSide = new Side(older);
+    this.newSide = new Side(newer);
+    this.leniency = leniency;
+    this.asText = asText;
+  }
+
+  @Override
+  public Verdict judge(Cells older, Cells newer, int row) {
+    boolean identical = older.identical(row, newer, row);
+    Verdict byText = identical ? Verdict.EQUAL : asText.judge(older, newer, row);
+    if (older.length(row) <= 0 || newer.length(row) <= 0) {
+      return byText;
+    }
+    if (!profiled) {
+      if (!identical && !mayAgree(older, newer, row)) {
+        return byText;
+      }
+      profile();
+    }
+    if (kind == null) {
+      return byText;
+    }
+    Verdict byValue = judgeAs(kind, older, newer, row);
+    return identical && byValue == Verdict.RESPELLED ? Verdict.EQUAL : byValue;
+  }
+
+  /** Whether any way of reading the two cells would leave them unchanged. */
+  private boolean mayAgree(Cells older, Cells newer, int row) {
+    for (int k = 0; k < Profile.KINDS.size(); k++) {
+      Reading first = Profile.KINDS.get(k);
+      if (oldSide.read(older, row, first) && newSide.read(newer, row, first)) {
+        boolean ambiguous = oldSide.parser.wasAmbiguous() || newSide.parser.wasAmbiguous();
+        if (judgeValues(first) != Verdict.CHANGED
+            || (ambiguous && mayAgreeOtherwise(older, newer, row, first))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private boolean mayAgreeOtherwise(Cells older, Cells newer, int row, Reading first) {
+    Reading rival = first.rival();
+    return judgeAs(older, rival, newer, first, row) != Verdict.CHANGED
+        || judgeAs(older, first, newer, rival, row) != Verdict.CHANGED
+        || judgeAs(older, rival, newer, rival, row) != Verdict.CHANGED;
+  }
+
+  private void profile() {
+    for (Reading candidate : Profile.KINDS) {
+      if (kind == null && fitsBoth(candidate)) {
+        kind = candidate;
+        oldSide.decide(candidate);
+        newSide.decide(candidate);
+      }
+    }
+    profiled = true;
+  }
+
+  private boolean fitsBoth(Reading candidate) {
+    Profile older = oldSide.column.profile();
+    if (!older.fits(candidate)) {
+      return false;
+    }
+    Profile newer = newSide.column.profile();
+    if (!candidate.isNumber()) {
+      return newer.fits(candidate);
+    }
+    boolean versions = older.zerosMayMatter() || newer.zerosMayMatter();
+    return newer.fits(candidate)
+        && older.sharesCurrency(newer)
+        && (!versions || leniency.toleratesNumbers());
+  }
+
+  private Verdict judgeAs(Reading first, Cells older, Cells newer, int row) {
+    Reading left = oldSide.meant(older, row, first);
+    Reading right = newSide.meant(newer, row, first);
+    if (left != null && right != null) {
+      return judgeValues(first);
+    }
+    // Two columns that do not show their reading are taken to share one.
+    Reading rival = first.rival();
+    Verdict verdict =
+        judgeAs(older, left != null ? left : first, newer, right != null ? right : first, row);
+    if (verdict
+        != judgeAs(older, left != null ? left : rival, newer, right != null ? right : rival, row)) {
+      throw left == null
+          ? oldSide.column.ambiguous(Texts.quote(older.string(row)), first)
+          : newSide.column.ambiguous(Texts.quote(newer.string(row)), first);
+    }
+    return verdict;
+  }
+
+  private Verdict judgeAs(Cells older, Reading left, Cells newer, Reading right, int row) {
+    return oldSide.read(older, row, left) && newSide.read(newer, row, right)
+        ? judgeValues(left)
+        : Verdict.CHANGED;
+  }
+
+  private Verdict judgeValues(Reading reading) {
+    Verdict verdict = leniency.judge(oldSide.value, newSide.value, Verdict.RESPELLED);
+    return reading == Reading.BOOLEAN && verdict == Verdict.TOLERATED ? Verdict.CHANGED : verdict;
+  }
+
+  private static final class Side {
+    private final TextColumn column;
+    private final TextParser parser;
+    private final Scalar value = new Scalar();
+    private @Nullable Reading decided;
+
+    Side(TextColumn column) {
+      this.column = column;
+      this.parser = new TextParser(column.notation());
+    }
+
+    void decide(Reading kind) {
+      decided = column.profile().decided(kind);
+    }
+
+    boolean read(Cells cells, int row, Reading preferred) {
+      return parser.parseEitherWay(cells.address(row), cells.length(row), preferred, value) != null;
+    }
+
+    /** Reads the cell as its column means it, and returns that reading; null if none can tell. */
+    @Nullable Reading meant(Cells cells, int row, Reading first) {
+      Reading reading = decided != null ? decided : first;
+      if (!read(cells, row, reading) || decided != null || !parser.wasAmbiguous()) {
+        return reading;
+      }
+      Reading customary = parser.customary();
+      return customary != null && read(cells, row, customary) ? customary : null;
+    }
+  }
+}

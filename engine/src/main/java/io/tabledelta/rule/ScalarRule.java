@@ -1,0 +1,183 @@
+package io.tabledelta.rule;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
+import io.tabledelta.column.Kind;
+import io.tabledelta.memory.Allocator;
+import io.tabledelta.memory.Memory;
+import io.tabledelta.value.Reading;
+import io.tabledelta.value.Scalar;
+import io.tabledelta.value.TextReader;
+import io.tabledelta.value.TextReader.Result;
+import io.tabledelta.value.Texts;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Compares numbers, booleans, dates and times by value, whichever types or text hold them. */
+final class ScalarRule implements ColumnRule {
+  /** A value's common form starts with a byte that no text has, so it never equals unread text. */
+  private static final int TAG = 0xF8;
+
+  private static final int WIDE_TAG = 0xFF;
+  private static final int FORM_LENGTH = 1 + Integer.BYTES + Long.BYTES;
+
+  private final Kind kind;
+  private final Leniency leniency;
+  private final boolean isKey;
+  private final boolean alreadyCommon;
+  private final boolean fromTextFile;
+  private final Side oldSide;
+  private final Side newSide;
+
+  ScalarRule(
+      Operand older,
+      Operand newer,
+      Kind kind,
+      Leniency leniency,
+      boolean isKey,
+      Allocator allocator) {
+    ColumnType left = older.type();
+    ColumnType right = newer.type();
+    boolean storedAlike =
+        left.kind() == right.kind()
+            && left.scale() == right.scale()
+            && left.isWord() == right.isWord();
+    boolean oneSpelling = left.isWord() && !left.kind().isFloating();
+    this.kind = kind;
+    this.leniency = leniency;
+    this.isKey = isKey;
+    this.alreadyCommon = storedAlike && (isKey ? oneSpelling : !left.kind().isText());
+    this.fromTextFile = TextRule.fromTextFile(left, right, leniency);
+    this.oldSide = new Side(older, allocator);
+    this.newSide = new Side(newer, allocator);
+  }
+
+  @Override
+  public Cells commonOld(Cells cells) {
+    return alreadyCommon ? cells : oldSide.common(cells);
+  }
+
+  @Override
+  public Cells commonNew(Cells cells) {
+    return alreadyCommon ? cells : newSide.common(cells);
+  }
+
+  @Override
+  public Verdict judge(Cells older, Cells newer, int row) {
+    Result left = oldSide.read(older, row);
+    Result right = newSide.read(newer, row);
+    if (left == Result.NO_VALUE || right == Result.NO_VALUE) {
+      return TextRule.judgeAbsent(older, newer, row, fromTextFile, leniency);
+    }
+    if (left == Result.VALUE && right == Result.VALUE) {
+      boolean widened = older.type().kind().isFloating() && newer.type().kind().isFloating();
+      return widened && older.doubleValue(row) == newer.doubleValue(row)
+          ? Verdict.EQUAL
+          : judgeValues();
+    }
+    Verdict verdict = judgeAs(false, older, left, newer, right, row);
+    if (verdict != judgeAs(true, older, left, newer, right, row)) {
+      throw left == Result.AMBIGUOUS
+          ? oldSide.ambiguous(older, row)
+          : newSide.ambiguous(newer, row);
+    }
+    return verdict;
+  }
+
+  private Verdict judgeAs(
+      boolean rival, Cells older, Result left, Cells newer, Result right, int row) {
+    if (left == Result.AMBIGUOUS) {
+      oldSide.readAs(older, row, rival);
+    }
+    if (right == Result.AMBIGUOUS) {
+      newSide.readAs(newer, row, rival);
+    }
+    return judgeValues();
+  }
+
+  private Verdict judgeValues() {
+    Verdict verdict = leniency.judge(oldSide.value, newSide.value, Verdict.EQUAL);
+    boolean isFlag = oldSide.isBoolean() || newSide.isBoolean();
+    return isFlag && verdict == Verdict.TOLERATED ? Verdict.CHANGED : verdict;
+  }
+
+  private final class Side {
+    private final Operand operand;
+    private final @Nullable TextReader reader;
+    private final Scalar value = new Scalar();
+    private final Cells form;
+
+    Side(Operand operand, Allocator allocator) {
+      this.operand = operand;
+      this.reader =
+          operand.type().kind().isText()
+              ? new TextReader(operand.text(), kind, leniency.declared() != null)
+              : null;
+      this.form = new Cells(ColumnType.BINARY, allocator);
+    }
+
+    boolean isBoolean() {
+      return operand.type().kind() == Kind.BOOLEAN;
+    }
+
+    Result read(Cells cells, int row) {
+      if (cells.isNull(row)) {
+        return Result.NO_VALUE;
+      }
+      if (reader == null) {
+        value.load(cells, row);
+        return Result.VALUE;
+      }
+      long start = cells.address(row);
+      long end = start + cells.length(row);
+      while (leniency.trim() && start < end && Memory.getByte(start) == ' ') {
+        start++;
+      }
+      while (leniency.trim() && start < end && Memory.getByte(end - 1) == ' ') {
+        end--;
+      }
+      return reader.read(start, (int) (end - start), value);
+    }
+
+    void readAs(Cells cells, int row, boolean rival) {
+      Objects.requireNonNull(reader).readAs(cells.address(row), cells.length(row), rival, value);
+    }
+
+    RuntimeException ambiguous(Cells cells, int row) {
+      Reading reading = Objects.requireNonNull(Reading.of(kind));
+      return operand.text().ambiguous(Texts.quote(cells.string(row)), reading);
+    }
+
+    Cells common(Cells cells) {
+      form.clear();
+      long space = form.space(cells.size() * FORM_LENGTH);
+      for (int row = 0; row < cells.size(); row++, space += FORM_LENGTH) {
+        Result result = read(cells, row);
+        if (result == Result.VALUE) {
+          addValue(space);
+        } else if (result == Result.AMBIGUOUS && isKey) {
+          throw ambiguous(cells, row);
+        } else {
+          form.addView(cells, row);
+        }
+      }
+      return form;
+    }
+
+    private void addValue(long space) {
+      value.placeIn(leniency.zone());
+      value.normalize();
+      if (value.isWide()) {
+        byte[] digits = (" " + value.toBigDecimal()).getBytes(StandardCharsets.UTF_8);
+        digits[0] = (byte) WIDE_TAG;
+        form.addCopy(digits, 0, digits.length);
+      } else {
+        Memory.putByte(space, (byte) (TAG + value.family().ordinal()));
+        Memory.putLong(space + 1, Long.reverseBytes(value.unscaled() ^ Long.MIN_VALUE));
+        Memory.putInt(space + 1 + Long.BYTES, Integer.reverseBytes(value.scale()));
+        form.addView(space, FORM_LENGTH);
+      }
+    }
+  }
+}

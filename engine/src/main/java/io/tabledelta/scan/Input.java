@@ -1,0 +1,44 @@
+package io.tabledelta.scan;
+
+import io.tabledelta.column.Schema;
+import io.tabledelta.rule.Operand;
+import io.tabledelta.spi.Run;
+import io.tabledelta.spi.TableReader;
+import io.tabledelta.value.TextColumn;
+
+/** One side of a comparison, open and about to be scanned. */
+public final class Input {
+  private final String name;
+  private final TableReader reader;
+  private final Schema schema;
+  private final Profiles profiles;
+
+  public Input(String name, TableReader reader, Run run) {
+    this.name = name;
+    this.reader = reader;
+    this.schema = reader.schema();
+    this.profiles = new Profiles(reader, run);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public TableReader reader() {
+    return reader;
+  }
+
+  public Schema schema() {
+    return schema;
+  }
+
+  /** A column, to be read as values should it hold text. */
+  public TextColumn text(int column) {
+    return new TextColumn(
+        name, schema.field(column).name(), reader.notation(), kind -> profiles.of(column, kind));
+  }
+
+  public Operand operand(int column) {
+    return new Operand(schema.field(column).type(), text(column));
+  }
+}

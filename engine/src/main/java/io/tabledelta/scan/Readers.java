@@ -1,0 +1,49 @@
+package io.tabledelta.scan;
+
+import io.tabledelta.spi.Run;
+import io.tabledelta.spi.Table;
+import io.tabledelta.spi.TableReader;
+import io.tabledelta.spi.Workers;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Both sides' readers, opened at the same time, since opening may connect or decompress. */
+public final class Readers implements AutoCloseable {
+  private final @Nullable TableReader[] readers = new TableReader[2];
+
+  public Readers(Table older, Table newer, List<String> key, Run run) {
+    Table[] tables = {older, newer};
+    try {
+      new Workers(Math.min(tables.length, run.workers().threads()))
+          .forEach(tables.length, () -> side -> readers[side] = tables[side].open(run));
+      findHeaders(older(), newer(), key);
+    } catch (RuntimeException | Error e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** Lets each side find its header by the key and by the other side's columns. */
+  public static void findHeaders(TableReader older, TableReader newer, List<String> key) {
+    older.expect(key, List.of());
+    newer.expect(key, older.schema().names());
+    older.expect(key, newer.schema().names());
+  }
+
+  public TableReader older() {
+    return Objects.requireNonNull(readers[0]);
+  }
+
+  public TableReader newer() {
+    return Objects.requireNonNull(readers[1]);
+  }
+
+  @Override
+  public void close() {
+    try (TableReader _ = readers[0];
+        TableReader _ = readers[1]) {
+      // Closes whichever were opened, the second even if the first fails.
+    }
+  }
+}

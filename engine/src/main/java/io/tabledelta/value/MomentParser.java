@@ -1,0 +1,167 @@
+package io.tabledelta.value;
+
+import java.time.LocalDate;
+import java.time.Month;
+import java.time.Year;
+import java.util.List;
+
+/**
+ * Reads dates, timestamps and times as people write them: {@code 2024-01-31T09:00:00Z}, {@code
+ * 31.01.2024}, {@code 1/31/2024 9:00 PM}, {@code 31 Jan 2024}. A year has four digits. Its fields
+ * describe the spelling of the last value read.
+ */
+final class MomentParser {
+  private static final List<String> MONTHS =
+      List.of(
+          "january",
+          "february",
+          "march",
+          "april",
+          "may",
+          "june",
+          "july",
+          "august",
+          "september",
+          "october",
+          "november",
+          "december");
+
+  private final Cursor text;
+
+  /** Whether day and month are two different numbers, ahead of the year. */
+  boolean ordered;
+
+  /** Whether the other order would give another date. */
+  boolean ambiguous;
+
+  /** Whether points separate its parts, which by custom puts the day first. */
+  boolean dotted;
+
+  boolean hasTime;
+
+  private long seconds;
+  private int nanos;
+
+  MomentParser(Cursor text) {
+    this.text = text;
+  }
+
+  boolean parseMoment(boolean dayFirst, Scalar into) {
+    ordered = false;
+    ambiguous = false;
+    dotted = false;
+    nanos = 0;
+    if (!takeDate(dayFirst)) {
+      return false;
+    }
+    hasTime = !text.atEnd();
+    if (hasTime && !((text.take('T') || takeGap()) && takeClock())) {
+      return false;
+    }
+    boolean zoned = !text.atEnd();
+    if (zoned && !takeOffset()) {
+      return false;
+    }
+    into.setMoment(seconds, nanos, zoned);
+    return text.atEnd();
+  }
+
+  boolean parseTime(Scalar into) {
+    seconds = 0;
+    nanos = 0;
+    boolean parsed = takeClock() && text.atEnd();
+    into.setTime(seconds, nanos);
+    return parsed;
+  }
+
+  private boolean takeDate(boolean dayFirst) {
+    int leading = text.countDigits(0);
+    if (leading == 0) {
+      int month = takeMonthName();
+      int day = month > 0 && takeGap() ? text.takeNumber(1, 2) : -1;
+      return day > 0 && takeGap() && setDate(text.takeNumber(4, 4), month, day);
+    }
+    int first = text.takeNumber(1, 4);
+    int separator = text.peek();
+    if (leading == 3 || !isDateSeparator(separator)) {
+      return false;
+    }
+    text.position++;
+    boolean named = !Cursor.isDigit(text.peek());
+    int second = named ? takeMonthName() : text.takeNumber(1, 2);
+    if ((separator == ' ' && !named) || !text.take(separator)) {
+      return false;
+    }
+    if (leading == 4) {
+      return setDate(first, second, text.takeNumber(1, 2));
+    }
+    ordered = !named && first != second;
+    ambiguous = ordered && first <= 12 && second <= 12;
+    dotted = separator == '.';
+    int year = text.takeNumber(4, 4);
+    return (named || dayFirst) ? setDate(year, second, first) : setDate(year, first, second);
+  }
+
+  private static boolean isDateSeparator(int character) {
+    return character == '-' || character == '/' || character == '.' || character == ' ';
+  }
+
+  private int takeMonthName() {
+    for (int month = 0; month < MONTHS.size() && text.peek() >= 'A'; month++) {
+      String name = MONTHS.get(month);
+      if ((text.peek() | 0x20) == name.charAt(0)
+          && (text.takeWord(name) || text.takeWord(name.substring(0, 3)))) {
+        return month + 1;
+      }
+    }
+    return -1;
+  }
+
+  private boolean takeGap() {
+    text.take(',');
+    return text.take(' ');
+  }
+
+  private boolean setDate(int year, int month, int day) {
+    if (year < 0 || month < 1 || month > 12 || day < 1) {
+      return false;
+    }
+    if (day > Month.of(month).length(Year.isLeap(year))) {
+      return false;
+    }
+    seconds = LocalDate.of(year, month, day).toEpochDay() * Scalar.SECONDS_PER_DAY;
+    return true;
+  }
+
+  private boolean takeClock() {
+    int hour = text.takeNumber(1, 2);
+    int minute = text.take(':') ? text.takeNumber(2, 2) : -1;
+    boolean hasSeconds = text.take(':');
+    int second = hasSeconds ? text.takeNumber(2, 2) : 0;
+    if (hasSeconds && (text.take('.') || text.take(','))) {
+      int digits = text.countDigits(0);
+      if (digits < 1 || digits > 9) {
+        return false;
+      }
+      nanos = (int) (text.takeNumber(1, 9) * Scalar.powerOfTen(9 - digits));
+    }
+    boolean afternoon = text.takeWord(" pm") || text.takeWord("pm");
+    if (afternoon || text.takeWord(" am") || text.takeWord("am")) {
+      hour = hour < 1 || hour > 12 ? -1 : hour % 12 + (afternoon ? 12 : 0);
+    }
+    seconds += hour * 3600L + minute * 60L + second;
+    return hour >= 0 && hour < 24 && minute >= 0 && minute < 60 && second >= 0 && second < 60;
+  }
+
+  private boolean takeOffset() {
+    text.take(' ');
+    if (text.takeRest("z") || text.takeRest("utc") || text.takeRest("gmt")) {
+      return true;
+    }
+    int sign = text.take('+') ? 1 : text.take('-') ? -1 : 0;
+    int hours = text.takeNumber(2, 2);
+    int minutes = text.take(':') || !text.atEnd() ? text.takeNumber(2, 2) : 0;
+    seconds -= sign * (hours * 3600L + minutes * 60L);
+    return sign != 0 && hours >= 0 && hours <= 18 && minutes >= 0 && minutes < 60;
+  }
+}

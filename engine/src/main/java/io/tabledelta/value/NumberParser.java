@@ -1,0 +1,209 @@
+package io.tabledelta.value;
+
+import io.tabledelta.column.ColumnType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+
+/**
+ * Reads numbers as people write them: {@code 1234.5}, {@code 1.234,50}, {@code 1.2e3}, {@code
+ * (1,234.50)}, {@code $12-}. Its fields describe the spelling of the last number read.
+ */
+final class NumberParser {
+  private static final int MINUS_SIGN = 0x2212;
+  private static final int MAX_DIGITS = 1000;
+
+  private final Cursor text;
+
+  /** The digits after the mark; -1 for a number with an exponent or no digits. */
+  int decimals;
+
+  boolean endsInZero;
+
+  /** Whether it has a leading zero or plus, or is a bare 1E3, as codes and phone numbers are. */
+  boolean looksLikeCode;
+
+  /** Whether the other decimal mark would give another number, as for 1,234. */
+  boolean ambiguous;
+
+  /** Whether it has a point or a comma. */
+  boolean marked;
+
+  /** The currency sign, or 0. */
+  int currency;
+
+  private long unscaled;
+  private int digits;
+  private int groups;
+  private int separator;
+
+  NumberParser(Cursor text) {
+    this.text = text;
+  }
+
+  boolean parse(char mark, Scalar into) {
+    currency = 0;
+    ambiguous = false;
+    marked = false;
+    boolean bracketed = text.take('(');
+    takeCurrency();
+    looksLikeCode = text.take('+');
+    boolean negative = !looksLikeCode && !bracketed && takeMinus();
+    takeCurrency();
+    if (!Cursor.isDigit(text.peek()) && text.peek() != mark) {
+      return !bracketed && currency == 0 && parseNotFinite(negative, into);
+    }
+    long start = text.position;
+    boolean startsWithZero = text.peek() == '0';
+    int wholeDigits = takeWholePart(mark, startsWithZero);
+    boolean hasMark = text.take(mark);
+    int scale = hasMark ? takeDigits() : 0;
+    long end = text.position;
+    if (wholeDigits < 0 || digits == 0 || digits > MAX_DIGITS || (hasMark && scale == 0)) {
+      return false;
+    }
+    boolean groupedByMark = separator == '.' || separator == ',';
+    marked = hasMark || groupedByMark;
+    looksLikeCode |= startsWithZero && wholeDigits > 1;
+    decimals = scale;
+    endsInZero = text.peek(-1) == '0';
+    ambiguous =
+        hasMark
+            ? groups == 0 && scale == 3 && wholeDigits > 0 && wholeDigits <= 3 && !startsWithZero
+            : groups == 1 && groupedByMark;
+    if (!text.atEnd()) {
+      if ((text.peek() | 0x20) == 'e' && groups == 0) {
+        int exponent = takeExponent(hasMark);
+        if (exponent == Integer.MIN_VALUE) {
+          return false;
+        }
+        scale -= exponent;
+      }
+      takeCurrency();
+      negative |= !negative && (bracketed ? text.take(')') : takeMinus());
+    }
+    if (!text.atEnd() || (bracketed && !negative)) {
+      return false;
+    }
+    if (digits <= ColumnType.WORD_DIGITS) {
+      into.setNumber(negative ? -unscaled : unscaled, scale);
+    } else {
+      BigInteger wide = wideDigits(start, end);
+      into.setNumber(new BigDecimal(negative ? wide.negate() : wide, scale));
+    }
+    return true;
+  }
+
+  /** Returns the number of digits, or -1 if they are wrongly grouped. */
+  private int takeWholePart(char mark, boolean startsWithZero) {
+    unscaled = 0;
+    digits = 0;
+    groups = 0;
+    separator = 0;
+    int lastGroup = takeDigits();
+    if (lastGroup == 0 || lastGroup > 3 || startsWithZero) {
+      return digits;
+    }
+    for (int next = text.peekCharacter(); startsGroup(next, mark); next = text.peekCharacter()) {
+      separator = next;
+      text.skip(next);
+      lastGroup = takeDigits();
+      groups++;
+      // Groups of two come before the last in India: 12,34,567.
+      if (lastGroup != 3 && (lastGroup != 2 || next != ',')) {
+        return -1;
+      }
+    }
+    return groups > 0 && lastGroup != 3 ? -1 : digits;
+  }
+
+  private boolean startsGroup(int next, char mark) {
+    boolean separates =
+        next == '.' || next == ',' || next == '\'' || next == 0x2019 || isSpace(next);
+    return separates
+        && next != mark
+        && (groups == 0 || next == separator)
+        && Cursor.isDigit(text.peek(Cursor.width(next)));
+  }
+
+  private int takeDigits() {
+    int before = digits;
+    for (int next = text.peek(); Cursor.isDigit(next); next = text.peek()) {
+      unscaled = unscaled * 10 + next - '0';
+      digits++;
+      text.position++;
+    }
+    return digits - before;
+  }
+
+  private int takeExponent(boolean hasMark) {
+    text.position++;
+    boolean negative = text.take('-');
+    boolean signed = negative || text.take('+');
+    int exponent = text.takeNumber(1, 3);
+    looksLikeCode |= !hasMark && !signed;
+    decimals = -1;
+    ambiguous = false;
+    return exponent < 0 ? Integer.MIN_VALUE : negative ? -exponent : exponent;
+  }
+
+  private boolean takeMinus() {
+    int next = text.peekCharacter();
+    if (next != '-' && next != MINUS_SIGN) {
+      return false;
+    }
+    text.skip(next);
+    return true;
+  }
+
+  /** Takes a currency sign, and a space between it and the digits. */
+  private void takeCurrency() {
+    if (currency != 0 || Cursor.isDigit(text.peek())) {
+      return;
+    }
+    long start = text.position;
+    boolean spaceBefore = skipSpace();
+    int next = text.peekCharacter();
+    if (next > 0 && Character.getType(next) == Character.CURRENCY_SYMBOL) {
+      currency = next;
+      text.skip(next);
+      if (!spaceBefore) {
+        skipSpace();
+      }
+    } else {
+      text.position = start;
+    }
+  }
+
+  private boolean skipSpace() {
+    int next = text.peekCharacter();
+    if (isSpace(next)) {
+      text.skip(next);
+    }
+    return isSpace(next);
+  }
+
+  private static boolean isSpace(int character) {
+    return character == ' ' || character == 0xA0 || character == 0x202F;
+  }
+
+  private boolean parseNotFinite(boolean negative, Scalar into) {
+    decimals = -1;
+    looksLikeCode = false;
+    if (text.takeRest("inf") || text.takeRest("infinity")) {
+      into.setDouble(negative ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY);
+      return true;
+    }
+    into.setDouble(Double.NaN);
+    return text.takeRest("nan");
+  }
+
+  private BigInteger wideDigits(long start, long end) {
+    StringBuilder all = new StringBuilder(digits);
+    for (text.position = start; text.position < end; text.position++) {
+      if (Cursor.isDigit(text.peek())) {
+        all.append((char) text.peek());
+      }
+    }
+    return new BigInteger(all.toString());
+  }
+}

@@ -1,0 +1,178 @@
+package io.tabledelta.value;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the cells of one text column, taken together, show of its type and spelling. */
+public final class Profile {
+  /** One reading for each kind of value, in the order in which a column is tried as them. */
+  public static final List<Reading> KINDS =
+      List.of(Reading.POINT, Reading.DAY_FIRST, Reading.TIME, Reading.BOOLEAN);
+
+  private static final int MANY_CURRENCIES = -1;
+
+  /** Kinds of value, by their first reading, that some cell is not, or is only as a code. */
+  private int refuted;
+
+  /** Readings that some cell needs. */
+  private int needed;
+
+  /** Under each decimal mark, a bit for each count of decimals that some cell has. */
+  private final long[] decimalCounts = new long[2];
+
+  /** Decimal marks under which some cell ends in a needless zero, other than that of 7.0. */
+  private int needlessZeros;
+
+  private int currency;
+  private boolean hasValues;
+  private boolean beyondLong;
+  private boolean notFinite;
+  private boolean zoned;
+
+  /** The digits of a second that the finest moment needs; -1 if all are dates. */
+  private int secondDigits = -1;
+
+  /** Takes all the cells into account. */
+  public void observe(Cells cells, TextParser parser, Scalar value, @Nullable Reading known) {
+    for (int row = 0; row < cells.size(); row++) {
+      observe(cells, row, parser, value, known);
+    }
+  }
+
+  /**
+   * Takes a cell into account.
+   *
+   * @param known a kind of value to look at even when some cell has refuted it, or null
+   */
+  public void observe(
+      Cells cells, int row, TextParser parser, Scalar value, @Nullable Reading known) {
+    if (cells.length(row) <= 0) {
+      return;
+    }
+    hasValues = true;
+    for (int k = 0; k < KINDS.size(); k++) {
+      Reading kind = KINDS.get(k);
+      if (known == null ? (refuted & kind.bit()) == 0 : kind == known) {
+        Reading reading = parser.parseEitherWay(cells.address(row), cells.length(row), kind, value);
+        refuted |= reading == null || parser.mayBeCode() ? kind.bit() : 0;
+        if (reading != null) {
+          note(reading, parser);
+          noteRange(value, parser);
+        }
+      }
+    }
+  }
+
+  private void note(Reading reading, TextParser parser) {
+    needed |= parser.wasTelling() ? reading.bit() : 0;
+    if (reading.isNumber()) {
+      NumberParser number = parser.number;
+      if (parser.wasAmbiguous()) {
+        // 1.230 has three decimals under one mark and none under the other.
+        Reading marking = number.decimals > 0 ? reading : reading.rival();
+        noteDecimals(marking, 3, number.endsInZero);
+        noteDecimals(marking.rival(), 0, false);
+      } else if (number.decimals >= 0) {
+        boolean needless = number.endsInZero && number.decimals > 1;
+        noteDecimals(Reading.POINT, number.decimals, needless);
+        noteDecimals(Reading.COMMA, number.decimals, needless);
+      }
+      noteCurrency(number.currency);
+    }
+  }
+
+  private void noteRange(Scalar value, TextParser parser) {
+    beyondLong |=
+        value.isWide() || (value.family() == Scalar.Family.NUMBER && parser.number.decimals < 0);
+    notFinite |= value.family() == Scalar.Family.NOT_FINITE;
+    if (value.family() == Scalar.Family.MOMENT && parser.moment.hasTime) {
+      zoned |= value.isZoned();
+      secondDigits =
+          Math.max(secondDigits, value.nanos() % 1000 == 0 ? 6 : value.nanos() % 100 == 0 ? 7 : 9);
+    }
+  }
+
+  private void noteDecimals(Reading mark, int count, boolean needlessZero) {
+    decimalCounts[mark.ordinal()] |= 1L << Math.min(count, 63);
+    needlessZeros |= needlessZero ? mark.bit() : 0;
+  }
+
+  private void noteCurrency(int sign) {
+    if (sign != 0) {
+      currency = currency == 0 || currency == sign ? sign : MANY_CURRENCIES;
+    }
+  }
+
+  /** Takes into account what another profile saw of the same column. */
+  public void add(Profile other) {
+    refuted |= other.refuted;
+    needed |= other.needed;
+    decimalCounts[0] |= other.decimalCounts[0];
+    decimalCounts[1] |= other.decimalCounts[1];
+    needlessZeros |= other.needlessZeros;
+    hasValues |= other.hasValues;
+    beyondLong |= other.beyondLong;
+    notFinite |= other.notFinite;
+    zoned |= other.zoned;
+    secondDigits = Math.max(secondDigits, other.secondDigits);
+    noteCurrency(other.currency);
+  }
+
+  /** Whether every cell is of this kind of value, read one way. */
+  public boolean fits(Reading kind) {
+    return (refuted & kind.bit()) == 0
+        && !isMixed(kind)
+        && !(kind.isNumber() && currency == MANY_CURRENCIES);
+  }
+
+  /** Whether no further cell can make the column anything but text. */
+  public boolean isText() {
+    return KINDS.stream().noneMatch(this::fits);
+  }
+
+  /** Whether some cells need a reading and others its rival. */
+  public boolean isMixed(Reading kind) {
+    return kind.rival() != kind && (needed & kind.bit()) != 0 && (needed & kind.rival().bit()) != 0;
+  }
+
+  /** Which of two rival readings the column has; null if no cell tells, or if cells disagree. */
+  public @Nullable Reading decided(Reading kind) {
+    Reading reading = (needed & kind.bit()) != 0 ? kind : kind.rival();
+    return (needed & reading.bit()) == 0 || isMixed(kind) ? null : reading;
+  }
+
+  /** Whether the numbers may be versions: needless zeros beside another count, as 1.9 and 1.10. */
+  public boolean zerosMayMatter() {
+    return (needlessZeros & mark().bit()) != 0
+        && Long.bitCount(decimalCounts[mark().ordinal()]) > 1;
+  }
+
+  /** Whether two columns name no more than one currency between them. */
+  public boolean sharesCurrency(Profile other) {
+    return currency == 0 || other.currency == 0 || currency == other.currency;
+  }
+
+  /** A roomy type that holds every cell's value; text where spelling may be meaning. */
+  public ColumnType type() {
+    if (hasValues && fits(Reading.POINT) && !zerosMayMatter() && !notFinite) {
+      boolean whole = decimalCounts[mark().ordinal()] == 1 && !beyondLong && currency == 0;
+      return whole ? ColumnType.BIGINT : ColumnType.ANY_DECIMAL;
+    }
+    if (hasValues && fits(Reading.DAY_FIRST) && secondDigits < 9) {
+      return secondDigits < 0
+          ? ColumnType.DATE
+          : zoned ? ColumnType.instant(secondDigits) : ColumnType.timestamp(secondDigits);
+    }
+    return hasValues && fits(Reading.BOOLEAN) ? ColumnType.BOOLEAN : ColumnType.TEXT;
+  }
+
+  private Reading mark() {
+    return decided(Reading.POINT) == Reading.COMMA ? Reading.COMMA : Reading.POINT;
+  }
+
+  public boolean hasManyCurrencies() {
+    return currency == MANY_CURRENCIES;
+  }
+}

@@ -1,0 +1,165 @@
+package io.tabledelta.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tabledelta.memory.Memory;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one conversion from text to values, for inference, comparison and loading alike. It reads a
+ * cell one given way, and then answers questions about its spelling. For one thread.
+ */
+public final class TextParser {
+  private static final long SERIAL_OF_1970 = 25_569;
+  private static final BigDecimal MILLIS_PER_DAY = BigDecimal.valueOf(86_400_000);
+
+  private final Notation notation;
+  private final @Nullable DateTimeFormatter pattern;
+  private final boolean serialDates;
+  private final Cursor text = new Cursor();
+  final NumberParser number = new NumberParser(text);
+  final MomentParser moment = new MomentParser(text);
+  private Reading last = Reading.POINT;
+  private boolean informalBoolean;
+
+  public TextParser(Notation notation) {
+    this.notation = notation;
+    this.pattern = notation.datePattern();
+    this.serialDates = Notation.SERIAL.equalsIgnoreCase(notation.dateFormat());
+  }
+
+  /** Reads a cell just this way. Fails if the user has named the rival way. */
+  public boolean parse(long address, int length, Reading reading, Scalar into) {
+    last = reading;
+    if (length <= 0 || !allows(reading)) {
+      return false;
+    }
+    text.reset(address, length);
+    return switch (reading) {
+      case POINT -> number.parse('.', into);
+      case COMMA -> number.parse(',', into);
+      case DAY_FIRST, MONTH_FIRST -> parseMoment(address, length, reading, into);
+      case TIME -> moment.parseTime(into);
+      case BOOLEAN -> parseBoolean(into);
+    };
+  }
+
+  /** Reads a cell this way or else the rival way, and returns the one that served, or null. */
+  public @Nullable Reading parseEitherWay(long address, int length, Reading first, Scalar into) {
+    if (parse(address, length, first, into)) {
+      return first;
+    }
+    Reading rival = first.rival();
+    return rival != first && parse(address, length, rival, into) ? rival : null;
+  }
+
+  private boolean allows(Reading reading) {
+    Reading chosen = notation.chosen(reading);
+    return chosen == null || chosen == reading;
+  }
+
+  /** Whether the rival reading would make another value of the last cell. */
+  public boolean wasAmbiguous() {
+    return notation.chosen(last) == null && (last.isNumber() ? number.ambiguous : moment.ambiguous);
+  }
+
+  /** Whether the last cell shows which of two rival readings its column has. */
+  boolean wasTelling() {
+    return !wasAmbiguous()
+        && switch (last) {
+          case POINT, COMMA -> number.marked;
+          case DAY_FIRST, MONTH_FIRST -> moment.ordered;
+          case TIME, BOOLEAN -> false;
+        };
+  }
+
+  /** The reading that custom gives the last cell where its column does not tell, or null. */
+  public @Nullable Reading customary() {
+    if (!last.isNumber()) {
+      return moment.dotted ? Reading.DAY_FIRST : null;
+    }
+    boolean hasPoint = (last == Reading.POINT) == (number.decimals > 0);
+    return hasPoint && !notation.commaIsLikely() ? Reading.POINT : null;
+  }
+
+  /** Whether the last cell may be a code whose spelling is its meaning: 007, +44, 1E3, Y. */
+  public boolean mayBeCode() {
+    return last.isNumber() ? number.looksLikeCode : last == Reading.BOOLEAN && informalBoolean;
+  }
+
+  /** The last number's currency sign, or 0. */
+  public int currency() {
+    return last.isNumber() ? number.currency : 0;
+  }
+
+  private boolean parseMoment(long address, int length, Reading reading, Scalar into) {
+    if ((pattern != null && parsePattern(pattern, address, length, into))
+        || (serialDates && parseSerial(into))) {
+      moment.ordered = false;
+      moment.hasTime = into.seconds() % Scalar.SECONDS_PER_DAY != 0 || into.nanos() != 0;
+      return true;
+    }
+    text.reset(address, length);
+    return moment.parseMoment(reading == Reading.DAY_FIRST, into);
+  }
+
+  private static boolean parsePattern(
+      DateTimeFormatter pattern, long address, int length, Scalar into) {
+    try {
+      TemporalAccessor parsed = pattern.parse(new String(Memory.bytes(address, length), UTF_8));
+      LocalTime time = parsed.query(TemporalQueries.localTime());
+      ZoneId zone = parsed.query(TemporalQueries.zone());
+      Instant instant =
+          LocalDate.from(parsed)
+              .atTime(Objects.requireNonNullElse(time, LocalTime.MIDNIGHT))
+              .atZone(Objects.requireNonNullElse(zone, ZoneOffset.UTC))
+              .toInstant();
+      into.setMoment(instant.getEpochSecond(), instant.getNano(), zone != null);
+      return true;
+    } catch (DateTimeException _) {
+      return false;
+    }
+  }
+
+  private boolean parseSerial(Scalar into) {
+    char mark = Objects.requireNonNullElse(notation.decimalMark(), '.');
+    return number.parse(mark, into) && serialToMoment(into);
+  }
+
+  /** Turns a spreadsheet's day number, from March 1900 to 9999, into its moment. */
+  public static boolean serialToMoment(Scalar value) {
+    if (value.family() != Scalar.Family.NUMBER
+        || !(value.toDouble() >= 61 && value.toDouble() < 2_958_466)) {
+      return false;
+    }
+    BigDecimal days = value.toBigDecimal().subtract(BigDecimal.valueOf(SERIAL_OF_1970));
+    long millis = days.multiply(MILLIS_PER_DAY).setScale(0, RoundingMode.HALF_UP).longValue();
+    value.setMoment(Math.floorDiv(millis, 1000), Math.floorMod(millis, 1000) * 1_000_000, false);
+    return true;
+  }
+
+  private boolean parseBoolean(Scalar into) {
+    boolean yes = text.takeRest("true") || text.takeRest("1");
+    informalBoolean = !yes && !text.takeRest("false") && !text.takeRest("0");
+    if (informalBoolean) {
+      yes = text.takeRest("t") || text.takeRest("y") || text.takeRest("yes");
+      if (!yes && !text.takeRest("f") && !text.takeRest("n") && !text.takeRest("no")) {
+        return false;
+      }
+    }
+    into.setNumber(yes ? 1 : 0, 0);
+    return true;
+  }
+}

@@ -1,0 +1,82 @@
+package io.tabledelta.value;
+
+import io.tabledelta.memory.Memory;
+import java.text.Normalizer;
+import java.util.Locale;
+
+/** The foldings under which two texts may count as one, and how text is shown to a person. */
+public final class Texts {
+  private static final long HIGH_BITS = 0x8080808080808080L;
+  private static final int SHOWN_LENGTH = 80;
+
+  private Texts() {}
+
+  public static boolean isAscii(long address, int length) {
+    long bits = 0;
+    int i = 0;
+    for (; length - i > Long.BYTES; i += Long.BYTES) {
+      bits |= Memory.getLong(address + i);
+    }
+    return ((bits | Memory.getPrefix(address + i, length - i)) & HIGH_BITS) == 0;
+  }
+
+  /** Whether composing could change the text: whether it has any character from U+0300 on. */
+  public static boolean mayCompose(long address, int length) {
+    if (isAscii(address, length)) {
+      return false;
+    }
+    for (int i = 0; i < length; i++) {
+      if ((Memory.getByte(address + i) & 0xFF) >= 0xCC) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public static String compose(String text) {
+    return Normalizer.normalize(text, Normalizer.Form.NFC);
+  }
+
+  public static String foldCase(String text) {
+    return text.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
+  }
+
+  /** Drops white space, no-break spaces included, from both ends. */
+  public static String trim(String text) {
+    int start = 0;
+    int end = text.length();
+    while (start < end && isSpace(text.charAt(start))) {
+      start++;
+    }
+    while (start < end && isSpace(text.charAt(end - 1))) {
+      end--;
+    }
+    return text.substring(start, end);
+  }
+
+  private static boolean isSpace(char c) {
+    return Character.isWhitespace(c) || Character.isSpaceChar(c);
+  }
+
+  /** Text for a message: in quotes, cut if long, with control characters spelled out. */
+  public static String quote(String text) {
+    StringBuilder shown = new StringBuilder("\"");
+    text.codePoints()
+        .limit(SHOWN_LENGTH)
+        .forEach(
+            c ->
+                shown.append(
+                    Character.isISOControl(c) ? "\\u%04x".formatted(c) : Character.toString(c)));
+    boolean cut = text.codePointCount(0, text.length()) > SHOWN_LENGTH;
+    return shown.append(cut ? "…\"" : "\"").toString();
+  }
+
+  /** A count with its noun: "1 row", "1,200 rows". */
+  public static String count(long count, String noun) {
+    StringBuilder digits = new StringBuilder(Long.toString(count));
+    for (int at = digits.length() - 3; at > 0; at -= 3) {
+      digits.insert(at, ',');
+    }
+    return digits + " " + noun + (count == 1 ? "" : "s");
+  }
+}
