@@ -1,0 +1,89 @@
+package io.tabledelta.connectors.jdbc.sql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.spi.Destination.Access;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A database that can be connected to, and spoken of without its password. */
+public final class Database {
+  /** Opens a connection, in the dialect of its database. */
+  @FunctionalInterface
+  public interface Connector {
+    Dialect connect(Access access) throws SQLException;
+  }
+
+  private final String address;
+  private final @Nullable Path file;
+  private final Connector connector;
+
+  public Database(String address, @Nullable Path file, Connector connector) {
+    this.address = address;
+    this.file = file;
+    this.connector = connector;
+  }
+
+  public String name() {
+    String redacted = Passwords.redact(address + "#");
+    return redacted.endsWith("#") ? redacted.substring(0, redacted.length() - 1) : redacted;
+  }
+
+  List<Path> files() {
+    return file == null ? List.of() : List.of(file);
+  }
+
+  /** Connects. Only a load that may create it finds a missing file to be an empty database. */
+  public Dialect connect(Access access) {
+    if (access != Access.CREATE && isMissing()) {
+      throw new TableDeltaException(
+          "Cannot read %s: there is no such file. Check the path.".formatted(name()));
+    }
+    try {
+      return connector.connect(access);
+    } catch (SQLException | IllegalArgumentException e) {
+      String remedy =
+          file == null
+              ? "Check the URL, the password, and that the server is running."
+              : "Check the path, and that the file is a database.";
+      throw new TableDeltaException(
+          "Cannot open %s: %s %s".formatted(name(), explain(e), remedy), safe(e));
+    } catch (NoClassDefFoundError e) {
+      throw new TableDeltaException(
+          "Cannot open %s: its JDBC driver is not on the class path. Add it as a dependency."
+              .formatted(name()),
+          e);
+    }
+  }
+
+  boolean isMissing() {
+    return file != null && !Files.exists(file);
+  }
+
+  /** Words a driver's failure to do {@code what}. */
+  public TableDeltaException failure(String what, SQLException cause) {
+    return new TableDeltaException(what + ": " + explain(cause), safe(cause));
+  }
+
+  /** A driver's message as a sentence. */
+  String explain(Exception cause) {
+    String message = requireNonNullElse(cause.getMessage(), cause.toString()).strip();
+    return Passwords.redact(message, address) + (message.endsWith(".") ? "" : ".");
+  }
+
+  /** The cause, unless its stack trace would show a password. */
+  Throwable safe(Throwable cause) {
+    for (Throwable link = cause; link != null; link = link.getCause()) {
+      if (!Passwords.redact(link.toString(), address).equals(link.toString())) {
+        Throwable copy = new SQLException(Passwords.redact(cause.toString(), address));
+        copy.setStackTrace(cause.getStackTrace());
+        return copy;
+      }
+    }
+    return cause;
+  }
+}

@@ -1,0 +1,271 @@
+package io.tabledelta.connectors.jdbc.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.Field;
+import io.tabledelta.column.Field.Trait;
+import io.tabledelta.column.Rows;
+import io.tabledelta.column.Schema;
+import io.tabledelta.connectors.jdbc.sql.Column.Equality;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.spi.BatchBuilder;
+import io.tabledelta.spi.CommitUnknownException;
+import io.tabledelta.spi.Destination.Access;
+import io.tabledelta.spi.Edit;
+import io.tabledelta.spi.Edit.Action;
+import io.tabledelta.spi.Load;
+import io.tabledelta.spi.Run;
+import io.tabledelta.spi.TableReader;
+import io.tabledelta.value.Values;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One transaction on a table, under its lock. */
+final class DatabaseLoad implements Load {
+  private final DatabaseTable table;
+  private final WritingDialect dialect;
+  private final Run run;
+  private final boolean isDryRun;
+  private final TableName name;
+  private final List<TableReader> readers = new ArrayList<>();
+  private @Nullable Relation relation;
+  private List<Field> keyToIndex = List.of();
+  private String rowsRead = Sql.ALWAYS;
+  private boolean isAltered;
+  private boolean hasInserted;
+  private int temporaryTables;
+
+  DatabaseLoad(DatabaseTable table, WritingDialect dialect, Run run, Access access)
+      throws SQLException {
+    this.table = table;
+    this.dialect = dialect;
+    this.run = run;
+    this.isDryRun = access == Access.READ;
+    if (isDryRun) {
+      dialect.beginReading();
+    } else {
+      dialect.beginWriting();
+    }
+    Catalogue before = dialect.catalogue();
+    this.name = before.resolve(table.tableName(before));
+    Catalogue.Entry entry = before.find(name);
+    if (entry != null && entry.isView()) {
+      throw new SQLException("it is a view. Load the table behind it");
+    }
+    if (!isDryRun) {
+      dialect.lock(name);
+      entry = dialect.catalogue().find(name);
+    }
+    this.relation = entry == null ? null : dialect.describe(entry.name());
+  }
+
+  @Override
+  public @Nullable Schema schema() {
+    return relation == null ? null : relation.schema();
+  }
+
+  @Override
+  public void create(Schema schema, List<String> key) {
+    relation =
+        table.attempt(
+            "create",
+            () -> {
+              dialect.createTable(name, definitions(schema, key));
+              return dialect.describe(name);
+            });
+    isAltered = true;
+    List<String> primaryKey = schema.select(schema.columnsWith(Trait.PRIMARY_KEY)).names();
+    if (Collections.indexOfSubList(primaryKey, key) != 0) {
+      keyToIndex = key.stream().map(column -> schema.field(schema.indexOf(column))).toList();
+    }
+  }
+
+  private List<String> definitions(Schema schema, List<String> key) throws SQLException {
+    List<String> definitions = new ArrayList<>();
+    for (Field field : schema.fields()) {
+      boolean isPrimary = field.is(Trait.PRIMARY_KEY);
+      String type =
+          field.is(Trait.IDENTITY)
+              ? dialect.identityColumn(name)
+              : dialect.columnType(field, isPrimary || key.contains(field.name()))
+                  + (isPrimary || field.is(Trait.NOT_NULL) ? " not null" : "");
+      definitions.add(dialect.quote(field.name()) + " " + type);
+    }
+    List<String> primaryKey = schema.select(schema.columnsWith(Trait.PRIMARY_KEY)).names();
+    if (!primaryKey.isEmpty() && schema.columnsWith(Trait.IDENTITY).length == 0) {
+      definitions.add("primary key (" + Sql.list(primaryKey, dialect::quote) + ")");
+    }
+    return definitions;
+  }
+
+  @Override
+  public void addColumns(List<Field> fields) {
+    relation =
+        table.attempt(
+            "add columns to",
+            () -> {
+              for (Field field : fields) {
+                dialect.addColumn(name, field);
+                isAltered = true;
+              }
+              return dialect.describe(name);
+            });
+  }
+
+  @Override
+  public TableReader read() {
+    // Other connections would not see an altered table, or would wait for it.
+    return isAltered
+        ? read(Sql.ALWAYS)
+        : track(
+            table.attempt(
+                "read", () -> new RelationReader(table, dialect, relation(), run, () -> {})));
+  }
+
+  @Override
+  public TableReader read(List<Field> key, Iterable<Rows> keys) {
+    List<Column> columns = relation().columns(key);
+    // A dry run may lack the right to make a temporary table.
+    if (isDryRun || columns.stream().anyMatch(c -> c.equality() == Equality.UNRELIABLE)) {
+      return read();
+    }
+    rowsRead = table.attempt("read", () -> stage(columns, keys).contains());
+    return read(rowsRead);
+  }
+
+  private TableReader read(String condition) {
+    return track(
+        new RelationReader(table, dialect, relation(), run, () -> {}, List.of(condition), -1));
+  }
+
+  private TableReader track(TableReader reader) {
+    readers.add(reader);
+    return reader;
+  }
+
+  @Override
+  public void readGreatest(Field field, Cells into) {
+    String column = dialect.quote(field.name());
+    String query = "select max(t.%s) as %s from %s".formatted(column, column, relation().from());
+    Relation greatest = new Relation(null, query, relation().columns(List.of(field)));
+    table.attempt("read", () -> copyFirstRow(greatest, new Cells[] {into}));
+  }
+
+  /** Appends the first row of a relation to {@code into}, and returns whether there was one. */
+  private boolean copyFirstRow(Relation query, Cells[] into) throws SQLException {
+    Schema schema = query.schema();
+    try (Rows first = Rows.empty(schema, run.allocator())) {
+      BatchBuilder rows =
+          new BatchBuilder(
+              schema,
+              run,
+              batch -> {
+                try (batch) {
+                  if (first.size() == 0) {
+                    batch.read(schema.allColumns(), new int[1], 0, 1, first.columns());
+                    for (int c = 0; c < into.length; c++) {
+                      into[c].addCopy(first.column(c), 0);
+                    }
+                  }
+                }
+              });
+      dialect.scan(query, schema.allColumns(), Sql.ALWAYS, rows);
+      rows.finish();
+      return first.size() > 0;
+    }
+  }
+
+  @Override
+  public long[] apply(List<Edit> edits) {
+    closeReaders();
+    hasInserted = edits.stream().anyMatch(e -> e.action() == Action.INSERT && e.count() > 0);
+    return table.attempt(
+        "write", () -> new Editor(dialect, relation(), run, this::temporaryName).apply(edits));
+  }
+
+  @Override
+  public void requireDistinct(List<Field> key, Rows current) {
+    List<Column> columns = relation().columns(key);
+    if (!hasInserted || columns.stream().noneMatch(c -> c.equality() == Equality.LOOSE)) {
+      return;
+    }
+    try (Rows twice = Rows.empty(new Schema(key), run.allocator())) {
+      if (table.attempt(
+          "check", () -> copyFirstRow(repeatedKeys(columns, current), twice.columns()))) {
+        throw new TableDeltaException(
+            "%s would have two current rows for the key %s: its collation finds keys equal that are spelled differently. Spell them alike in the source, or give the key a stricter collation."
+                .formatted(
+                    table.name(), Sql.list(key.size(), c -> Values.text(twice.column(c), 0) + "")));
+      }
+    }
+  }
+
+  private Relation repeatedKeys(List<Column> key, Rows current) throws SQLException {
+    String isCurrent =
+        current.columns().length == 0
+            ? Sql.ALWAYS
+            : stage(relation().columns(current.schema().fields()), List.of(current)).contains();
+    String names = Sql.list(key, column -> "t." + dialect.quote(column.name()));
+    String query =
+        "select %s from %s where %s and %s group by %s having count(*) > 1"
+            .formatted(names, relation().from(), isCurrent, rowsRead, names);
+    return new Relation(null, query, key);
+  }
+
+  @Override
+  public void commit() {
+    closeReaders();
+    if (!keyToIndex.isEmpty()) {
+      table.attempt(
+          "index",
+          () -> {
+            dialect.createIndex(name, indexName(), relation().columns(keyToIndex));
+            return name;
+          });
+    }
+    try {
+      dialect.commit();
+    } catch (SQLException e) {
+      Database database = table.database();
+      if (dialect.isRefusal(e)) {
+        throw database.failure("Cannot commit to " + table.name(), e);
+      }
+      throw new CommitUnknownException(
+          "The commit to %s got no answer: %s".formatted(table.name(), database.explain(e)),
+          database.safe(e));
+    }
+  }
+
+  /** Short enough for any database, and unlike the name that a renamed table's index kept. */
+  private String indexName() {
+    String start = name.table().replaceAll("\\W", "");
+    return "%s_key_%06x"
+        .formatted(start.substring(0, Math.min(start.length(), 40)), System.nanoTime() & 0xFFFFFF);
+  }
+
+  private Stage stage(List<Column> columns, Iterable<Rows> rows) throws SQLException {
+    return new Stage(dialect, temporaryName(), columns, columns.size(), rows, run);
+  }
+
+  private String temporaryName() {
+    return "tabledelta_stage_" + ++temporaryTables;
+  }
+
+  private Relation relation() {
+    return requireNonNull(relation, "The table does not exist");
+  }
+
+  private void closeReaders() {
+    readers.forEach(TableReader::close);
+  }
+
+  @Override
+  public void close() {
+    closeReaders();
+    dialect.close();
+  }
+}

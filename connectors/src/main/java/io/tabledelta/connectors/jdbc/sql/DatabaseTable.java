@@ -1,0 +1,152 @@
+package io.tabledelta.connectors.jdbc.sql;
+
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.spi.Destination;
+import io.tabledelta.spi.Destination.Access;
+import io.tabledelta.spi.Load;
+import io.tabledelta.spi.Run;
+import io.tabledelta.spi.TableReader;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A table, view or query in a database. */
+public final class DatabaseTable implements Destination {
+  private final Database database;
+  private final String fragment;
+
+  /** The fragment is a table's name, a query in parentheses, or {@code @} and a query's file. */
+  public DatabaseTable(Database database, String fragment) {
+    this.database = database;
+    this.fragment = fragment;
+  }
+
+  @Override
+  public String name() {
+    return database.name() + (fragment.isEmpty() ? "" : "#" + fragment);
+  }
+
+  @Override
+  public List<Path> files() {
+    return fragment.startsWith("@")
+        ? Stream.concat(database.files().stream(), Stream.of(queryFile())).toList()
+        : database.files();
+  }
+
+  @Override
+  public TableReader open(Run run) {
+    Dialect dialect = database.connect(Access.READ);
+    return closingOnFailure(
+        dialect,
+        () -> {
+          dialect.beginReading();
+          Relation relation = dialect.asSource(describe(dialect));
+          return new RelationReader(this, dialect, relation, run, dialect::close);
+        });
+  }
+
+  private Relation describe(Dialect dialect) throws SQLException {
+    if (isQuery()) {
+      return dialect.describe(query());
+    }
+    Catalogue catalogue = dialect.catalogue();
+    Catalogue.Entry entry = catalogue.find(tableName(catalogue));
+    if (entry == null) {
+      throw new TableDeltaException(
+          "%s has no table %s.%s".formatted(database.name(), fragment, catalogue.hint(fragment)));
+    }
+    return dialect.describe(entry.name());
+  }
+
+  @Override
+  public Load begin(Run run, Access access) {
+    if (isQuery()) {
+      throw new TableDeltaException("Cannot load " + name() + ": it is a query. Name a table.");
+    }
+    if (access != Access.CREATE && database.isMissing()) {
+      return new MissingTable();
+    }
+    Dialect dialect = database.connect(access);
+    return closingOnFailure(
+        dialect,
+        () -> {
+          if (!(dialect instanceof WritingDialect writer)) {
+            throw new TableDeltaException(
+                "Cannot load %s: this kind of database can only be read. Load into SQL Server, PostgreSQL, MariaDB, MySQL, SQLite or DuckDB."
+                    .formatted(name()));
+          }
+          return new DatabaseLoad(this, writer, run, access);
+        });
+  }
+
+  /** Work on a database. */
+  @FunctionalInterface
+  interface Work<T> {
+    T run() throws SQLException;
+  }
+
+  private <T> T closingOnFailure(Dialect dialect, Work<T> work) {
+    try {
+      return attempt("open", work);
+    } catch (RuntimeException | Error e) {
+      dialect.close();
+      throw e;
+    }
+  }
+
+  /** Does some work, and words its failure as a failure to {@code verb} this table. */
+  <T> T attempt(String verb, Work<T> work) {
+    try {
+      return work.run();
+    } catch (SQLException e) {
+      throw database.failure("Cannot " + verb + " " + name(), e);
+    }
+  }
+
+  Database database() {
+    return database;
+  }
+
+  TableName tableName(Catalogue catalogue) {
+    if (fragment.isEmpty()) {
+      throw new TableDeltaException(
+          "%s is a database. Add # and a table's name.%s"
+              .formatted(database.name(), catalogue.hint("")));
+    }
+    return TableName.parse(fragment);
+  }
+
+  private boolean isQuery() {
+    return fragment.startsWith("(") || fragment.startsWith("@");
+  }
+
+  private Path queryFile() {
+    return Path.of(fragment.substring(1));
+  }
+
+  /** The query, without the byte-order mark, semicolon or GO with which an editor saves one. */
+  private String query() {
+    String query;
+    if (fragment.startsWith("@")) {
+      try {
+        query = Files.readString(queryFile());
+      } catch (CharacterCodingException e) {
+        throw new TableDeltaException("Cannot read " + queryFile() + ". Save it as UTF-8.", e);
+      } catch (IOException e) {
+        throw TableDeltaException.reading(queryFile(), e);
+      }
+    } else if (fragment.endsWith(")")) {
+      query = fragment.substring(1, fragment.length() - 1);
+    } else {
+      throw new TableDeltaException("The query in " + name() + " lacks its closing parenthesis.");
+    }
+    return query
+        .replaceAll("^\uFEFF|(?i:\\RGO)\\s*$", "")
+        .replaceFirst(";(\\s|--[^'\\n]*+)*+$", "")
+        .strip();
+  }
+}

@@ -1,0 +1,76 @@
+package io.tabledelta.connectors.jdbc.sql;
+
+import io.tabledelta.spi.BatchBuilder;
+import java.sql.SQLException;
+import java.util.List;
+
+/** One connection to a database, and what is particular to reading from that kind of database. */
+public abstract class Dialect implements AutoCloseable {
+  protected final Session session;
+
+  protected Dialect(Session session) {
+    this.session = session;
+  }
+
+  public String quote(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  public final String quote(TableName name) {
+    return (name.schema().isEmpty() ? "" : quote(name.schema()) + ".") + quote(name.table());
+  }
+
+  public abstract Catalogue catalogue() throws SQLException;
+
+  /** Starts a transaction that writes nothing and, where the database can, sees no later commit. */
+  protected abstract void beginReading() throws SQLException;
+
+  /** The columns of a table or view that exists. */
+  protected abstract Relation describe(TableName table) throws SQLException;
+
+  protected abstract Relation describe(String query) throws SQLException;
+
+  /** The relation as it is best read when nothing will be written to it. */
+  protected Relation asSource(Relation relation) throws SQLException {
+    return relation.with(relation.columns(relation.schema().visibleColumns()));
+  }
+
+  /** Adds the rows that meet a condition on the alias {@code t} to {@code rows}. */
+  protected abstract void scan(
+      Relation relation, int[] columns, String condition, BatchBuilder rows) throws SQLException;
+
+  /** Conditions that divide the rows, in order, among connections. */
+  protected List<String> ranges(Relation relation) throws SQLException {
+    return List.of(Sql.ALWAYS);
+  }
+
+  /** Up to {@code count} more connections that see just the rows that this one does. */
+  protected List<Dialect> siblings(int count) throws SQLException {
+    return List.of();
+  }
+
+  /** Hears that a scan begins or that no scan is left, to hold locks no longer than needed. */
+  protected void scanning(boolean isScanning) throws SQLException {}
+
+  /** Whether a scan mostly waits for another process. */
+  protected boolean isRemote() {
+    return true;
+  }
+
+  /** A guess at the number of rows; -1 if there is none. */
+  protected long estimateRows(Relation relation) throws SQLException {
+    return -1;
+  }
+
+  /** The query that {@link #scan} runs. */
+  protected final String select(Relation relation, int[] columns, String condition) {
+    String list = Sql.list(relation.columns(columns), c -> c.read("t." + quote(c.name())));
+    return "select %s from %s where %s"
+        .formatted(list.isEmpty() ? "1" : list, relation.from(), condition);
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+}

@@ -1,0 +1,116 @@
+package io.tabledelta.connectors.jdbc.sql;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.tabledelta.connectors.jdbc.sql.DatabaseTable.Work;
+import io.tabledelta.spi.Edit;
+import io.tabledelta.spi.Edit.Action;
+import io.tabledelta.spi.Run;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Turns edits into staged rows and set-based statements, and checks how many rows each affects. */
+final class Editor {
+  private final WritingDialect dialect;
+  private final Relation table;
+  private final Run run;
+  private final Supplier<String> temporaryNames;
+
+  Editor(WritingDialect dialect, Relation table, Run run, Supplier<String> temporaryNames) {
+    this.dialect = dialect;
+    this.table = table;
+    this.run = run;
+    this.temporaryNames = temporaryNames;
+  }
+
+  long[] apply(List<Edit> edits) throws SQLException {
+    List<Work<Long>> steps = new ArrayList<>();
+    for (Edit edit : edits) {
+      steps.add(edit.count() == 0 ? () -> 0L : prepare(edit));
+    }
+    long[] counts = new long[edits.size()];
+    for (int i = 0; i < counts.length; i++) {
+      counts[i] = steps.get(i).run();
+      Edit edit = edits.get(i);
+      if (edit.action() != Action.UPDATE_ALL && counts[i] != edit.count()) {
+        throw new SQLException(
+            "a statement that should %s %d rows affected %d. Look for a trigger, rule or row policy on the table"
+                .formatted(edit.action().name().toLowerCase(Locale.ROOT), edit.count(), counts[i]));
+      }
+    }
+    return counts;
+  }
+
+  /** Does all that must see the table as it was read, and returns the rest. */
+  private Work<Long> prepare(Edit edit) throws SQLException {
+    List<Column> set = table.columns(edit.set());
+    if (edit.action() == Action.INSERT && dialect.loadsDirectly(table, set)) {
+      return () -> dialect.bulkLoad(table.sql(), set, edit.rows());
+    }
+    if (edit.action() == Action.DELETE) {
+      refuseCascade();
+    }
+    int matched = edit.match().size();
+    List<Column> staged =
+        Stream.concat(table.columns(edit.match()).stream(), set.stream()).toList();
+    Stage stage = new Stage(dialect, temporaryNames.get(), staged, matched, edit.rows(), run);
+    List<String> values = IntStream.range(matched, staged.size()).mapToObj(stage::value).toList();
+    return switch (edit.action()) {
+      case INSERT -> () -> insert(set, String.join(", ", values), stage.name());
+      case COPY -> copy(stage, set, values, table.columns(edit.carry()));
+      case UPDATE, UPDATE_ALL -> () -> update(stage, set, values);
+      case DELETE -> () -> dialect.delete(table, stage.contains());
+    };
+  }
+
+  private void refuseCascade() throws SQLException {
+    List<String> others = dialect.cascades(requireNonNull(table.table()));
+    if (!others.isEmpty()) {
+      throw new SQLException(
+          "deleting its rows would cascade to %s. Use --on-missing expire or flag:COL"
+              .formatted(String.join(", ", others)));
+    }
+  }
+
+  private long insert(List<Column> columns, String values, String stage) throws SQLException {
+    return dialect.insert(
+        table,
+        columns,
+        "select %s from %s s order by s.%s".formatted(values, stage, Stage.POSITION));
+  }
+
+  private Work<Long> copy(Stage stage, List<Column> set, List<String> values, List<Column> carry)
+      throws SQLException {
+    List<String> all = new ArrayList<>(values);
+    carry.forEach(column -> all.add("t." + dialect.quote(column.name())));
+    String select =
+        "select s.%s, %s from %s s join %s on "
+            .formatted(
+                Stage.POSITION,
+                Sql.list(all.size(), c -> all.get(c) + " as c" + c),
+                stage.name(),
+                table.from());
+    String copies =
+        dialect.createTemporaryAs(
+            temporaryNames.get(),
+            stage.joins().stream().map(join -> select + join).collect(joining(" union all ")));
+    List<Column> columns = Stream.concat(set.stream(), carry.stream()).toList();
+    return () -> insert(columns, Sql.list(all.size(), c -> "s.c" + c), copies);
+  }
+
+  private long update(Stage stage, List<Column> set, List<String> values) throws SQLException {
+    String assignments =
+        Sql.list(set.size(), c -> dialect.assigned(set.get(c)) + " = " + values.get(c));
+    long count = 0;
+    for (String join : stage.joins()) {
+      count += dialect.update(table, assignments, stage.name(), join);
+    }
+    return count;
+  }
+}

@@ -1,0 +1,158 @@
+package io.tabledelta.connectors.jdbc.sql;
+
+import io.tabledelta.column.Batch;
+import io.tabledelta.column.Kind;
+import io.tabledelta.column.Schema;
+import io.tabledelta.error.CancelledException;
+import io.tabledelta.spi.BatchBuilder;
+import io.tabledelta.spi.Run;
+import io.tabledelta.spi.Split;
+import io.tabledelta.spi.TableReader;
+import io.tabledelta.spi.Workers;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** Scans a relation, over several connections where they can be made to see the same rows. */
+final class RelationReader implements TableReader {
+  private static final int MOST_CONNECTIONS = 8;
+
+  private final DatabaseTable table;
+  private final Dialect dialect;
+  private final Relation relation;
+  private final Run run;
+  private final Runnable onClose;
+  private final List<String> ranges;
+  private final long estimatedRows;
+  private final List<Dialect> siblings = new ArrayList<>();
+  private final Deque<Dialect> idle = new ArrayDeque<>();
+  private int running;
+  private boolean isScanning;
+
+  RelationReader(DatabaseTable table, Dialect dialect, Relation relation, Run run, Runnable onClose)
+      throws SQLException {
+    this(
+        table,
+        dialect,
+        relation,
+        run,
+        onClose,
+        dialect.ranges(relation),
+        dialect.estimateRows(relation));
+  }
+
+  /** Reads the rows that meet any of {@code ranges}, which no row meets twice. */
+  RelationReader(
+      DatabaseTable table,
+      Dialect dialect,
+      Relation relation,
+      Run run,
+      Runnable onClose,
+      List<String> ranges,
+      long estimatedRows) {
+    this.table = table;
+    this.dialect = dialect;
+    this.relation = relation;
+    this.run = run;
+    this.onClose = onClose;
+    this.ranges = ranges;
+    this.estimatedRows = estimatedRows;
+    idle.add(dialect);
+  }
+
+  @Override
+  public Schema schema() {
+    return relation.schema();
+  }
+
+  @Override
+  public List<Split> splits(int[] columns) {
+    int[] wanted = IntStream.of(columns).distinct().sorted().toArray();
+    AtomicInteger unread = new AtomicInteger(ranges.size());
+    return ranges.stream()
+        .<Split>map(
+            range -> batches -> table.attempt("read", () -> scan(wanted, range, batches, unread)))
+        .toList();
+  }
+
+  private int scan(int[] columns, String range, Consumer<Batch> batches, AtomicInteger unread)
+      throws SQLException {
+    Dialect connection = take();
+    try {
+      BatchBuilder rows =
+          new BatchBuilder(
+              schema(),
+              run,
+              batch -> {
+                Workers.checkCancelled();
+                batches.accept(batch);
+              });
+      connection.scan(relation, columns, range, rows);
+      rows.finish();
+      return unread.decrementAndGet();
+    } finally {
+      give(connection, unread);
+    }
+  }
+
+  private synchronized Dialect take() throws SQLException {
+    if (!isScanning) {
+      dialect.scanning(true);
+      isScanning = true;
+      int wanted = Math.min(Math.min(run.workers().threads(), MOST_CONNECTIONS), ranges.size());
+      siblings.addAll(wanted > 1 ? dialect.siblings(wanted - 1) : List.of());
+      idle.addAll(siblings);
+    }
+    // Only SQLite has untyped columns, whose second scan may start inside the first: it allows
+    // that.
+    boolean mayShare = relation.columns().stream().anyMatch(c -> c.type().kind() == Kind.UNTYPED);
+    try {
+      while (idle.isEmpty() && !mayShare) {
+        wait();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancelledException();
+    }
+    running++;
+    return idle.isEmpty() ? dialect : idle.pop();
+  }
+
+  private synchronized void give(Dialect connection, AtomicInteger unread) throws SQLException {
+    idle.push(connection);
+    notifyAll();
+    if (--running == 0 && unread.get() <= 0) {
+      release();
+      dialect.scanning(false);
+    }
+  }
+
+  private synchronized void release() {
+    siblings.forEach(Dialect::close);
+    siblings.clear();
+    idle.clear();
+    idle.add(dialect);
+    isScanning = false;
+  }
+
+  @Override
+  public boolean isRemote() {
+    return dialect.isRemote();
+  }
+
+  @Override
+  public long estimatedRows() {
+    return estimatedRows;
+  }
+
+  @Override
+  public void close() {
+    release();
+    onClose.run();
+  }
+}

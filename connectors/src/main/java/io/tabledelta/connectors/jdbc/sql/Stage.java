@@ -1,0 +1,150 @@
+package io.tabledelta.connectors.jdbc.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
+import io.tabledelta.column.Field;
+import io.tabledelta.column.Rows;
+import io.tabledelta.column.Schema;
+import io.tabledelta.spi.Run;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Rows in a temporary table, under the alias {@code s}, to be joined to a table {@code t}. Its
+ * columns are c0, c1 and so on, the matched ones first, and last each row's position.
+ *
+ * <p>A join in which NULL equals NULL defeats most planners. So the stage notes which patterns of
+ * NULLs its rows have, and offers a plain join for each; there is seldom more than one.
+ */
+final class Stage {
+  static final String POSITION = "ordinal";
+
+  private final WritingDialect dialect;
+  private final List<Column> columns;
+  private final int matched;
+  private final Set<BitSet> nullPatterns = new LinkedHashSet<>();
+  private final String name;
+  private long size;
+
+  Stage(
+      WritingDialect dialect,
+      String name,
+      List<Column> columns,
+      int matched,
+      Iterable<Rows> rows,
+      Run run)
+      throws SQLException {
+    this.dialect = dialect;
+    this.columns = columns;
+    this.matched = matched;
+    List<Column> staged = new ArrayList<>();
+    for (Column column : columns) {
+      staged.add(column.with(new Field("c" + staged.size(), column.type())));
+    }
+    staged.add(new Column(new Field(POSITION, ColumnType.BIGINT), "bigint", "bigint"));
+    this.name =
+        dialect.createTemporary(name, Sql.list(staged, c -> c.name() + " " + c.stagedType()));
+    Schema schema = new Schema(staged.stream().map(Column::field).toList());
+    try (Cells positions = new Cells(ColumnType.BIGINT, run.allocator())) {
+      long loaded =
+          dialect.bulkLoad(this.name, staged, () -> numbered(rows.iterator(), schema, positions));
+      if (loaded != size) {
+        throw new SQLException("%d rows were staged, but %d arrived".formatted(size, loaded));
+      }
+    }
+    if (matched > 0) {
+      dialect.prepareJoin(this.name, Sql.list(matched, c -> "c" + c));
+    }
+  }
+
+  private Iterator<Rows> numbered(Iterator<Rows> source, Schema schema, Cells positions) {
+    return new Iterator<>() {
+      @Override
+      public boolean hasNext() {
+        return source.hasNext();
+      }
+
+      @Override
+      public Rows next() {
+        Rows rows = source.next();
+        positions.clear();
+        BitSet nulls = new BitSet();
+        for (int row = 0; row < rows.size(); row++) {
+          positions.addWord(size++);
+          for (int c = 0; c < matched; c++) {
+            nulls.set(c, rows.column(c).isNull(row));
+          }
+          if (!nullPatterns.contains(nulls)) {
+            nullPatterns.add((BitSet) nulls.clone());
+          }
+        }
+        Cells[] all = Arrays.copyOf(rows.columns(), columns.size() + 1);
+        all[columns.size()] = positions;
+        return new Rows(schema, all);
+      }
+    };
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** A staged value, as its column in the table takes it. */
+  String value(int column) {
+    return columns.get(column).write("s.c" + column);
+  }
+
+  /** Join conditions, of which each staged row meets at most one. */
+  List<String> joins() {
+    return nullPatterns.stream().map(this::join).toList();
+  }
+
+  private String join(BitSet nulls) {
+    return IntStream.range(0, matched)
+        .mapToObj(
+            c ->
+                nulls.get(c)
+                    ? target(c) + " is null and s.c" + c + " is null"
+                    : target(c) + " = " + value(c))
+        .collect(joining(" and "));
+  }
+
+  /** A condition on {@code t} alone, that a row matches some staged row. */
+  String contains() {
+    return nullPatterns.isEmpty()
+        ? "1 = 0"
+        : nullPatterns.stream().map(this::contains).collect(joining(") or (", "((", "))"));
+  }
+
+  private String contains(BitSet nulls) {
+    List<Integer> filled = IntStream.range(0, matched).filter(c -> !nulls.get(c)).boxed().toList();
+    List<String> conditions =
+        new ArrayList<>(nulls.stream().mapToObj(c -> target(c) + " is null").toList());
+    if (!filled.isEmpty()) {
+      String pattern =
+          nulls.stream()
+              .mapToObj(c -> " and s.c" + c + " is null")
+              .collect(joining("", Sql.ALWAYS, ""));
+      conditions.add(
+          dialect.among(
+              filled.stream().map(this::target).toList(),
+              filled.stream().map(this::value).toList(),
+              name,
+              pattern));
+    }
+    return String.join(" and ", conditions);
+  }
+
+  private String target(int column) {
+    return "t." + dialect.quote(columns.get(column).name());
+  }
+}

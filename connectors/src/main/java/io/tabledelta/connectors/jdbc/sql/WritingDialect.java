@@ -1,0 +1,111 @@
+package io.tabledelta.connectors.jdbc.sql;
+
+import io.tabledelta.column.Field;
+import io.tabledelta.column.Rows;
+import java.sql.SQLException;
+import java.util.List;
+
+/** What is particular to loading a kind of database. The defaults are standard SQL. */
+public abstract class WritingDialect extends Dialect {
+  protected WritingDialect(Session session) {
+    super(session);
+  }
+
+  /** Starts a transaction that will write. */
+  protected abstract void beginWriting() throws SQLException;
+
+  /**
+   * Waits until no other load can use this name, and no other writer the table, if there is one.
+   * Refuses a table that could not be rolled back.
+   */
+  protected abstract void lock(TableName table) throws SQLException;
+
+  /** The type of a new column that gives back every value of the field's type. */
+  protected abstract String columnType(Field field, boolean isIndexed);
+
+  /** The type and constraints of a primary key that the database numbers. */
+  protected abstract String identityColumn(TableName table) throws SQLException;
+
+  protected void createTable(TableName table, List<String> definitions) throws SQLException {
+    session.execute("create table %s (%s)".formatted(quote(table), String.join(", ", definitions)));
+  }
+
+  /** Indexes a table that this load made. It is called after the rows are in, which is faster. */
+  protected void createIndex(TableName table, String index, List<Column> key) throws SQLException {
+    session.execute("create index %s on %s (%s)".formatted(quote(index), quote(table), names(key)));
+  }
+
+  protected void addColumn(TableName table, Field field) throws SQLException {
+    session.execute(
+        "alter table %s add %s %s"
+            .formatted(quote(table), quote(field.name()), columnType(field, false)));
+  }
+
+  /** Makes a temporary table, and returns its name as SQL spells it. */
+  protected String createTemporary(String name, String definitions) throws SQLException {
+    session.execute("create temporary table %s (%s)".formatted(name, definitions));
+    return name;
+  }
+
+  /** Keeps a query's rows in a temporary table, and returns its name as SQL spells it. */
+  protected String createTemporaryAs(String name, String query) throws SQLException {
+    session.execute("create temporary table %s as %s".formatted(name, query));
+    return name;
+  }
+
+  /** Prepares a filled temporary table to be joined on the columns {@code key}. */
+  protected void prepareJoin(String temporary, String key) throws SQLException {}
+
+  /** Adds rows in order, by the fastest way there is, and returns how many were added. */
+  protected abstract long bulkLoad(String table, List<Column> columns, Iterable<Rows> rows)
+      throws SQLException;
+
+  /** Whether {@link #bulkLoad} into these columns does just what an INSERT would. */
+  protected boolean loadsDirectly(Relation table, List<Column> columns) throws SQLException {
+    return columns.stream().noneMatch(Column::isConverted);
+  }
+
+  /** Adds the rows of a query, and returns their count. */
+  protected long insert(Relation table, List<Column> columns, String query) throws SQLException {
+    return session.execute("insert into %s (%s) %s".formatted(table.sql(), names(columns), query));
+  }
+
+  /** Writes to the rows of {@code t} that join the stage {@code s}, and returns their count. */
+  protected long update(Relation table, String assignments, String stage, String join)
+      throws SQLException {
+    return session.execute(
+        "update %s as t set %s from %s s where %s"
+            .formatted(table.sql(), assignments, stage, join));
+  }
+
+  /** How the left side of an assignment in {@link #update} names a column. */
+  protected String assigned(Column column) {
+    return quote(column.name());
+  }
+
+  /** Deletes the rows of {@code t} that meet a condition, and returns their count. */
+  protected long delete(Relation table, String condition) throws SQLException {
+    return session.execute("delete from %s as t where %s".formatted(table.sql(), condition));
+  }
+
+  /** A condition that some row of the stage {@code s} has these values of {@code t}'s columns. */
+  protected String among(
+      List<String> columns, List<String> values, String stage, String condition) {
+    return "(%s) in (select %s from %s s where %s)"
+        .formatted(String.join(", ", columns), String.join(", ", values), stage, condition);
+  }
+
+  /** The tables whose rows a delete from this one would delete or change. */
+  protected abstract List<String> cascades(TableName table) throws SQLException;
+
+  protected void commit() throws SQLException {
+    session.connection().commit();
+  }
+
+  /** Whether a commit that failed so is known to have been refused, not merely unanswered. */
+  protected abstract boolean isRefusal(SQLException failure);
+
+  protected final String names(List<Column> columns) {
+    return Sql.list(columns, column -> quote(column.name()));
+  }
+}

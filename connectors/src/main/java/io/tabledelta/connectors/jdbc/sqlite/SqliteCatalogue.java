@@ -1,0 +1,149 @@
+package io.tabledelta.connectors.jdbc.sqlite;
+
+import io.tabledelta.column.Field.Trait;
+import io.tabledelta.connectors.jdbc.sql.Catalogue;
+import io.tabledelta.connectors.jdbc.sql.Column;
+import io.tabledelta.connectors.jdbc.sql.Column.Equality;
+import io.tabledelta.connectors.jdbc.sql.Dialect;
+import io.tabledelta.connectors.jdbc.sql.Relation;
+import io.tabledelta.connectors.jdbc.sql.Session;
+import io.tabledelta.connectors.jdbc.sql.TableName;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what SQLite knows of its tables. */
+final class SqliteCatalogue {
+  private static final String COLUMNS =
+      """
+      select c.name, c.type, c."notnull", c.pk, c.dflt_value is not null, c.hidden > 1,
+        exists (
+          select 1 from pragma_index_list(?1) i where i."unique" and not i.partial
+            and (select group_concat(k.cid) from pragma_index_info(i.name) k) = cast(c.cid as text))
+      from pragma_table_xinfo(?1) c where c.hidden <> 1 order by c.cid
+      """;
+  private static final List<Trait> TRAITS =
+      List.of(Trait.NOT_NULL, Trait.PRIMARY_KEY, Trait.HAS_DEFAULT, Trait.GENERATED, Trait.UNIQUE);
+
+  private final Session session;
+  private final Dialect dialect;
+
+  SqliteCatalogue(Session session, Dialect dialect) {
+    this.session = session;
+    this.dialect = dialect;
+  }
+
+  Catalogue tables() throws SQLException {
+    return new Catalogue(
+        session.list(
+            """
+            select name, type = 'view' from pragma_table_list
+            where schema = 'main' and type <> 'shadow' and name not like 'sqlite\\_%' escape '\\'
+            """,
+            row -> new Catalogue.Entry(new TableName("main", row.getString(1)), row.getBoolean(2))),
+        List.of("main"));
+  }
+
+  Relation describe(TableName table) throws SQLException {
+    String name = table.table();
+    Relation relation =
+        new Relation(
+            table, dialect.quote(table), session.list(COLUMNS, SqliteCatalogue::column, name));
+    String kind =
+        session
+            .strings(
+                "select iif(wr, 'keyed', type) from pragma_table_list(?) where schema = 'main'",
+                name)
+            .getFirst();
+    if (kind.equals("view") || kind.equals("virtual")) {
+      return relation;
+    }
+    List<Column> columns = new ArrayList<>();
+    // A primary key that needs no index of its own is the rowid.
+    boolean keyIsRowId =
+        session.number("select count(*) from pragma_index_list(?) where origin = 'pk'", name) == 0;
+    for (Column column : relation.columns()) {
+      boolean isIdentity = keyIsRowId && column.field().is(Trait.PRIMARY_KEY);
+      columns.add(
+          isIdentity
+              ? column.with(
+                  column.field().with(Trait.IDENTITY).with(Trait.UNIQUE).with(Trait.NOT_NULL))
+              : collated(relation, column));
+    }
+    relation = relation.with(columns);
+    String rowId = rowId(relation);
+    if (kind.equals("keyed")) {
+      return relation.withKeyAsRowId();
+    }
+    return rowId == null
+        ? relation
+        : relation.plus(SqliteTypes.column(rowId, "INTEGER", Set.of(Trait.ROW_ID, Trait.HIDDEN)));
+  }
+
+  /** The first of the rowid's three names that no column has taken. */
+  private static @Nullable String rowId(Relation relation) {
+    return Stream.of("rowid", "_rowid_", "oid")
+        .filter(name -> relation.columns().stream().noneMatch(c -> c.name().equalsIgnoreCase(name)))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private static Column column(ResultSet row) throws SQLException {
+    Set<Trait> traits = EnumSet.noneOf(Trait.class);
+    for (int i = 0; i < TRAITS.size(); i++) {
+      if (row.getInt(i + 3) > 0) {
+        traits.add(TRAITS.get(i));
+      }
+    }
+    return SqliteTypes.column(row.getString(1), row.getString(2), traits);
+  }
+
+  /** No catalogue gives a column's collation, but a union takes it over and shows its effect. */
+  private Column collated(Relation table, Column column) throws SQLException {
+    if (!column.type().kind().isText()) {
+      return column;
+    }
+    long distinct =
+        session.number(
+            "select count(*) from (select t.%s from %s where 0 union values ('a'), ('A'), ('a '), ('a  '))"
+                .formatted(dialect.quote(column.name()), table.from()));
+    if (distinct == 4) {
+      return column;
+    }
+    Trait trait = distinct == 3 ? Trait.IGNORES_CASE : Trait.IGNORES_TRAILING_SPACES;
+    String staged = column.stagedType() + (distinct == 3 ? " collate nocase" : " collate rtrim");
+    return new Column(column.field().with(trait), column.typeName(), staged).with(Equality.LOOSE);
+  }
+
+  Relation describe(String query) throws SQLException {
+    // A view's columns keep their declared types, which the driver's own metadata cuts short.
+    session.execute("pragma query_only = off");
+    try (PreparedStatement view =
+        session
+            .connection()
+            .prepareStatement(
+                "create temporary view tabledelta_query as select * from (" + query + "\n)")) {
+      view.execute();
+    } finally {
+      session.execute("pragma query_only = on");
+    }
+    return new Relation(
+        null, query, session.list(COLUMNS, SqliteCatalogue::column, "tabledelta_query"));
+  }
+
+  List<String> cascades(TableName table) throws SQLException {
+    return session.strings(
+        """
+        select distinct t.name from sqlite_schema t, pragma_foreign_key_list(t.name) k
+        where t.type = 'table' and k."table" = ? collate nocase
+          and k.on_delete not in ('NO ACTION', 'RESTRICT')
+        """,
+        table.table());
+  }
+}

@@ -1,0 +1,175 @@
+package io.tabledelta.connectors.jdbc.sqlite;
+
+import io.tabledelta.column.Field;
+import io.tabledelta.column.Field.Trait;
+import io.tabledelta.column.Kind;
+import io.tabledelta.column.Rows;
+import io.tabledelta.connectors.jdbc.sql.Catalogue;
+import io.tabledelta.connectors.jdbc.sql.Column;
+import io.tabledelta.connectors.jdbc.sql.Dialect;
+import io.tabledelta.connectors.jdbc.sql.Inserts;
+import io.tabledelta.connectors.jdbc.sql.Relation;
+import io.tabledelta.connectors.jdbc.sql.TableName;
+import io.tabledelta.connectors.jdbc.sql.WritingDialect;
+import io.tabledelta.spi.BatchBuilder;
+import io.tabledelta.spi.Destination.Access;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+
+/** SQLite. Transactions are begun by hand, since the driver would begin another after each. */
+public final class SqliteDialect extends WritingDialect {
+
+  private final SqliteFile file;
+  private final SqliteCatalogue catalogue;
+  private boolean isWriting;
+  private boolean isPaused;
+  private long version;
+
+  private SqliteDialect(SqliteFile file, Access access) throws SQLException {
+    super(file.connect(access));
+    this.file = file;
+    this.catalogue = new SqliteCatalogue(session, this);
+  }
+
+  public static Dialect connect(String url, Path file, Access access) throws SQLException {
+    return new SqliteDialect(new SqliteFile(url, file), access);
+  }
+
+  @Override
+  public Catalogue catalogue() throws SQLException {
+    return catalogue.tables();
+  }
+
+  @Override
+  protected void beginReading() throws SQLException {
+    session.execute("begin");
+    version = session.number("pragma data_version");
+  }
+
+  @Override
+  protected Relation describe(TableName table) throws SQLException {
+    return catalogue.describe(table);
+  }
+
+  @Override
+  protected Relation describe(String query) throws SQLException {
+    return catalogue.describe(query);
+  }
+
+  @Override
+  protected Relation asSource(Relation relation) throws SQLException {
+    return SqliteProfile.check(session, this, super.asSource(relation));
+  }
+
+  @Override
+  protected void scan(Relation relation, int[] columns, String condition, BatchBuilder rows)
+      throws SQLException {
+    new SqliteScan(session).readRows(select(relation, columns, condition), relation, columns, rows);
+  }
+
+  /** Lets go of the file between scans, or a load into the same file could never commit. */
+  @Override
+  protected void scanning(boolean isScanning) throws SQLException {
+    if (isWriting || isScanning != isPaused) {
+      return;
+    }
+    isPaused = !isScanning;
+    session.execute(isScanning ? "begin" : "commit");
+    if (isScanning && session.number("pragma data_version") != version) {
+      throw new SQLException(
+          "it was changed between two scans. Run again while nothing writes to it");
+    }
+  }
+
+  @Override
+  protected boolean isRemote() {
+    return false;
+  }
+
+  @Override
+  protected void beginWriting() throws SQLException {
+    session.execute("pragma cache_size = -65536");
+    session.execute("begin immediate");
+    isWriting = true;
+    file.requireInPlace();
+  }
+
+  @Override
+  protected void lock(TableName table) throws SQLException {
+    if (session.strings("pragma journal_mode").contains("off")) {
+      throw new SQLException(
+          "with journal_mode=off a load could not be rolled back. Remove that setting");
+    }
+  }
+
+  @Override
+  protected String columnType(Field field, boolean isIndexed) {
+    // A primary key of the type INTEGER would be the rowid, which turns NULL into a new number.
+    boolean isKeyedByInteger = field.is(Trait.PRIMARY_KEY) && field.type().kind() == Kind.INTEGER;
+    return isKeyedByInteger ? "BIGINT" : SqliteTypes.declare(field.type());
+  }
+
+  @Override
+  protected String identityColumn(TableName table) {
+    return "INTEGER primary key autoincrement";
+  }
+
+  @Override
+  protected void createIndex(TableName table, String index, List<Column> key) throws SQLException {
+    super.createIndex(new TableName("", table.table()), index, key);
+  }
+
+  @Override
+  protected long bulkLoad(String table, List<Column> columns, Iterable<Rows> rows)
+      throws SQLException {
+    // OR ABORT overrides a constraint's ON CONFLICT REPLACE, which would delete other rows.
+    String insert = "insert or abort into %s (%s)".formatted(table, names(columns));
+    return Inserts.run(session, insert, columns.stream().map(SqliteTypes::binder).toList(), rows);
+  }
+
+  @Override
+  protected long insert(Relation table, List<Column> columns, String query) throws SQLException {
+    return session.execute(
+        "insert or abort into %s (%s) %s".formatted(table.sql(), names(columns), query));
+  }
+
+  @Override
+  protected long update(Relation table, String assignments, String stage, String join)
+      throws SQLException {
+    return session.execute(
+        "update or abort %s as t set %s from %s s where %s"
+            .formatted(table.sql(), assignments, stage, join));
+  }
+
+  @Override
+  protected List<String> cascades(TableName table) throws SQLException {
+    return catalogue.cascades(table);
+  }
+
+  @Override
+  protected void commit() throws SQLException {
+    session.execute("commit");
+    isWriting = false;
+  }
+
+  @Override
+  protected boolean isRefusal(SQLException failure) {
+    return failure.getErrorCode() != org.sqlite.SQLiteErrorCode.SQLITE_IOERR.code;
+  }
+
+  @Override
+  public void close() {
+    if (isWriting) {
+      isWriting = false;
+      try (Statement statement = session.statement()) {
+        statement.execute("rollback");
+      } catch (SQLException _) {
+        // Some errors roll back by themselves.
+      }
+      file.removeIfUnused(session);
+    }
+    super.close();
+  }
+}

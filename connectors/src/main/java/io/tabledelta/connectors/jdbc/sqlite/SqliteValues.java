@@ -1,0 +1,60 @@
+package io.tabledelta.connectors.jdbc.sqlite;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.Kind;
+import io.tabledelta.connectors.jdbc.sql.PlainText;
+import java.math.BigDecimal;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads SQLite's values, each of which has a type of its own, as the type of their column. */
+final class SqliteValues {
+  private static final Pattern UUID_TEXT =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+  private final PlainText plain = new PlainText();
+
+  /** Appends a Long, Integer, Double, String or byte array, or returns false if it does not fit. */
+  boolean add(@Nullable Object value, Cells into) {
+    Kind kind = into.type().kind();
+    switch (value) {
+      case null -> into.addNull();
+      case byte[] bytes when kind == Kind.BINARY -> into.addCopy(bytes, 0, bytes.length);
+      case byte[] bytes when kind == Kind.UNTYPED -> into.addString(spell(bytes));
+      case byte[] _ -> {
+        return false;
+      }
+      case Double real when kind == Kind.DOUBLE -> into.addDouble(real);
+      case Double real when kind == Kind.FLOAT -> {
+        if (real.floatValue() != real) {
+          return false;
+        }
+        into.addDouble(real);
+      }
+      case String text when kind == Kind.UUID -> {
+        if (!UUID_TEXT.matcher(text).matches()) {
+          return false;
+        }
+        into.addString(text.toLowerCase(Locale.ROOT));
+      }
+      default -> {
+        byte[] text = spell(value).getBytes(UTF_8);
+        return kind != Kind.BINARY && kind != Kind.UUID && plain.add(text, 0, text.length, into);
+      }
+    }
+    return true;
+  }
+
+  static String spell(Object value) {
+    return switch (value) {
+      case byte[] bytes -> "0x" + HexFormat.of().formatHex(bytes);
+      case Double real when Double.isFinite(real) ->
+          BigDecimal.valueOf(real).stripTrailingZeros().toPlainString();
+      default -> value.toString();
+    };
+  }
+}
