@@ -106,6 +106,8 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
+          <!-- The launcher knows a start-up cache by this jar, so it must change when any jar does. -->
+          <forceCreation>true</forceCreation>
           <archive>
             <manifest>
               <mainClass>io.tabledelta.cli.Main</mainClass>
@@ -120,4 +122,78 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The archives that bin/package builds. -->
+    <profile>
+      <id>distribution</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.0</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                  <excludedScopes>test,provided</excludedScopes>
+                  <excludedGroups>io.tabledelta</excludedGroups>
+                  <includeOptional>true</includeOptional>
+                  <failOnMissing>true</failOnMissing>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>license-texts</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>unpack-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <includes>%regex[(?i).*(licen[cs]e|notice|copying)[^/]*]</includes>
+                  <excludes>**/*.class</excludes>
+                  <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                  <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+                  <stripType>true</stripType>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/assembly/distribution.xml</descriptor>
+                  </descriptors>
+                  <outputDirectory>${maven.multiModuleProjectDirectory}/target</outputDirectory>
+                  <finalName>tabledelta-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                  <recompressZippedFiles>false</recompressZippedFiles>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

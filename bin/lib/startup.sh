@@ -1,0 +1,34 @@
+# Sourced by bin/tabledelta. The JDK's AOT cache holds classes ready linked, which saves most of
+# the start-up. It fits one build on one JDK, so it is made where it is used, on first use.
+
+# Sets startup_cache to the cache for $jar, or to nothing if there can be none.
+find_startup_cache() {
+  startup_cache=
+  if [ -n "${TABLEDELTA_CACHE-}" ]; then
+    folder=$TABLEDELTA_CACHE
+  elif [ -f "$home/pom.xml" ] && [ -w "${jar%/*}" ]; then
+    folder=${jar%/*}
+  elif [ -n "${XDG_CACHE_HOME:-${HOME-}}" ]; then
+    folder=${XDG_CACHE_HOME:-$HOME/.cache}/tabledelta
+  else
+    return
+  fi
+  [ "$folder" != off ] || return
+  identity=$(cksum "$jar" "$JAVA_HOME/release" | cksum)
+  cache=$folder/startup-${identity%% *}.aot
+  [ -f "$cache" ] && ! [ "$jar" -nt "$cache" ] || train 2>/dev/null
+  [ -s "$cache" ] && ! [ "$jar" -nt "$cache" ] && startup_cache=$cache
+}
+
+# Runs the samples to learn what to cache. If that fails, an empty file says not to try again.
+train() (
+  mkdir -p "$folder" && scratch=$(mktemp -d "$folder/training-XXXXXX") || exit
+  trap 'rm -rf "$scratch"' EXIT
+  trap 'exit 2' HUP INT TERM
+  find "$folder" -maxdepth 1 -name 'startup-*.aot' -mtime +30 -exec rm -f {} +
+  unset JDK_JAVA_OPTIONS JAVA_TOOL_OPTIONS _JAVA_OPTIONS
+  "$JAVA_HOME/bin/java" $access_flags -XX:+UseSerialGC -XX:AOTCacheOutput="$scratch/cache" \
+    -cp "$jar" io.tabledelta.cli.Training "$home/samples" "$scratch" </dev/null >&2 ||
+    : >"$scratch/cache"
+  mv -f "$scratch/cache" "$cache"
+)

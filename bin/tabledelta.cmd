@@ -1,0 +1,19 @@
+@echo off
+rem Runs tabledelta from an unpacked distribution. TABLEDELTA_OPTS adds JVM flags.
+setlocal
+for %%F in ("%~dp0..") do set "root=%%~fF"
+set "java=java"
+if defined JAVA_HOME set "java=%JAVA_HOME%\bin\java.exe"
+set flags=--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
+set flags=%flags% --add-opens=java.base/java.nio=ALL-UNNAMED
+set flags=%flags% -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:-UsePerfData -XX:+UseSerialGC
+set flags=%flags% "-Dtabledelta.home=%root%" "-Dtabledelta.drivers=%root%\drivers" %TABLEDELTA_OPTS%
+
+rem A JVM that cannot start exits with 1, which would read as "differences", so try it first.
+"%java%" %flags% --dry-run -jar "%root%\tabledelta.jar"
+if not %errorlevel% == 0 (
+  echo tabledelta: Java cannot start. Set JAVA_HOME to a JDK 25 or later, and check TABLEDELTA_OPTS. 1>&2
+  exit /b 2
+)
+"%java%" %flags% -jar "%root%\tabledelta.jar" %*
+exit /b %errorlevel%
