@@ -142,6 +142,18 @@
         <version>2.0.0.1</version>
       </dependency>
       <dependency>
+        <groupId>net.openhft</groupId>
+        <artifactId>chronicle-map</artifactId>
+        <version>2026.1</version>
+        <exclusions>
+          <!-- It reports usage over the network. -->
+          <exclusion>
+            <groupId>net.openhft</groupId>
+            <artifactId>chronicle-analytics</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>

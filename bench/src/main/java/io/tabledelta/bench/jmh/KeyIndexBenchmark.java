@@ -1,0 +1,119 @@
+package io.tabledelta.bench.jmh;
+
+import io.tabledelta.index.KeyIndex;
+import io.tabledelta.memory.Allocator;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import net.openhft.chronicle.core.values.IntValue;
+import net.openhft.chronicle.core.values.LongValue;
+import net.openhft.chronicle.map.ChronicleMap;
+import net.openhft.chronicle.values.Values;
+import org.eclipse.collections.impl.map.mutable.primitive.LongIntHashMap;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.infra.Blackhole;
+
+/**
+ * The engine's key index beside two general maps. On one thread, each is sized for the rows, filled
+ * with their 64-bit hashes, and asked for all of them in another order.
+ */
+@State(Scope.Benchmark)
+public class KeyIndexBenchmark extends Timing {
+  private static final int BATCH = 256;
+
+  @Param("5000000")
+  public int rows;
+
+  private long[] hashes = {};
+  private long[] probes = {};
+
+  @Setup
+  public void draw() {
+    Random random = new Random(1);
+    hashes = random.longs(rows).toArray();
+    List<Long> shuffled = Arrays.asList(Arrays.stream(hashes).boxed().toArray(Long[]::new));
+    Collections.shuffle(shuffled, random);
+    probes = shuffled.stream().mapToLong(Long::longValue).toArray();
+  }
+
+  /** The index keeps half of a hash, so each find is confirmed against the row, as a run does. */
+  @Benchmark
+  public int keyIndex(Blackhole blackhole) {
+    int confirmed = 0;
+    int[] found = new int[BATCH];
+    try (Allocator allocator = new Allocator();
+        KeyIndex index = new KeyIndex(rows, allocator)) {
+      for (int from = 0; from < rows; from += BATCH) {
+        int to = Math.min(from + BATCH, rows);
+        blackhole.consume(index.touch(hashes, from, to));
+        for (int row = from; row < to; row++) {
+          index.add(hashes[row], row);
+        }
+      }
+      for (int from = 0; from < rows; from += BATCH) {
+        int to = Math.min(from + BATCH, rows);
+        blackhole.consume(index.touch(probes, from, to));
+        for (int probe = from; probe < to; probe++) {
+          found[probe - from] = index.find(probes[probe]);
+        }
+        for (int probe = from; probe < to; probe++) {
+          confirmed += hashes[found[probe - from]] == probes[probe] ? 1 : 0;
+        }
+      }
+    }
+    return confirmed;
+  }
+
+  @Benchmark
+  public long eclipseCollections() {
+    LongIntHashMap map = new LongIntHashMap(rows);
+    for (int row = 0; row < rows; row++) {
+      map.put(hashes[row], row);
+    }
+    long sum = 0;
+    for (long probe : probes) {
+      sum += map.getOrThrow(probe);
+    }
+    return sum;
+  }
+
+  /** Uses Chronicle's reusable values, so that it too makes no object per key. */
+  @Benchmark
+  @Fork(
+      value = 1,
+      jvmArgsAppend = {
+        "--add-opens=java.base/java.lang=ALL-UNNAMED",
+        "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
+        "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+        "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
+        "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED",
+        "--add-opens=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED"
+      })
+  public long chronicleMap() {
+    LongValue key = Values.newHeapInstance(LongValue.class);
+    IntValue value = Values.newHeapInstance(IntValue.class);
+    try (ChronicleMap<LongValue, IntValue> map =
+        ChronicleMap.of(LongValue.class, IntValue.class)
+            .entries(rows)
+            .putReturnsNull(true)
+            .create()) {
+      for (int row = 0; row < rows; row++) {
+        key.setValue(hashes[row]);
+        value.setValue(row);
+        map.put(key, value);
+      }
+      long sum = 0;
+      for (long probe : probes) {
+        key.setValue(probe);
+        sum += map.getUsing(key, value).getValue();
+      }
+      return sum;
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Benchmarks inside a warm JVM, which {@code bin/benchmark jmh} runs. */
+@NullMarked
+package io.tabledelta.bench.jmh;
+
+import org.jspecify.annotations.NullMarked;
