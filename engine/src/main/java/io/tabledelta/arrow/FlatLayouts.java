@@ -150,7 +150,7 @@ final class FlatLayouts {
         end = next;
       }
       require(faults >= 0 && end <= array.buffers().get(2).byteSize(), OUTSIDE);
-      if (isText && end > first && !Utf8.isAscii(data + first, end - first)) {
+      if (isText && end > first && !Memory.isAscii(data + first, end - first)) {
         long validity = array.validity();
         for (int row = offset; row < offset + count; row++) {
           Utf8.check(data + start(row), isNull(validity, row) ? 0 : length(row));

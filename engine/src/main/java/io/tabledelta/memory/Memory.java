@@ -74,6 +74,16 @@ public final class Memory {
     return getPrefix(left + i, length - i) == getPrefix(right + i, length - i);
   }
 
+  public static boolean isAscii(long address, long length) {
+    long bits = 0;
+    int words = (int) (length >>> 3);
+    for (int i = 0; i < words; i++) {
+      bits |= getLong(address + 8L * i);
+    }
+    return ((bits | getPrefix(address + 8L * words, (int) length & 7)) & 0x8080_8080_8080_8080L)
+        == 0;
+  }
+
   /** Orders two byte strings as unsigned bytes, which for UTF-8 is the order of code points. */
   public static int compare(long left, int leftLength, long right, int rightLength) {
     for (int i = 0, shared = Math.min(leftLength, rightLength); i < shared; i++) {

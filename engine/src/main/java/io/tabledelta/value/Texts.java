@@ -6,23 +6,13 @@ import java.util.Locale;
 
 /** The foldings under which two texts may count as one, and how text is shown to a person. */
 public final class Texts {
-  private static final long HIGH_BITS = 0x8080808080808080L;
   private static final int SHOWN_LENGTH = 80;
 
   private Texts() {}
 
-  public static boolean isAscii(long address, int length) {
-    long bits = 0;
-    int i = 0;
-    for (; length - i > Long.BYTES; i += Long.BYTES) {
-      bits |= Memory.getLong(address + i);
-    }
-    return ((bits | Memory.getPrefix(address + i, length - i)) & HIGH_BITS) == 0;
-  }
-
   /** Whether composing could change the text: whether it has any character from U+0300 on. */
   public static boolean mayCompose(long address, int length) {
-    if (isAscii(address, length)) {
+    if (Memory.isAscii(address, length)) {
       return false;
     }
     for (int i = 0; i < length; i++) {

@@ -17,23 +17,25 @@ public final class Headers {
   private Headers() {}
 
   /**
-   * The position of the first row that holds the whole key or, failing that, of the row with the
-   * most of the other side's columns, if that is over half of its names or theirs; else -1.
+   * The position of the first row with the most of the expected names, among those that hold the
+   * whole key or share over half of their names with the other side; -1 if none does.
    */
   public static int find(List<List<String>> rows, List<String> key, List<String> otherSide) {
     Set<String> keyNames = fold(key);
     Set<String> otherNames = fold(otherSide);
     int best = -1;
-    long bestShared = 0;
+    long bestScore = 0;
     for (int row = 0; row < rows.size(); row++) {
       Set<String> names = fold(rows.get(row));
-      if (!keyNames.isEmpty() && names.containsAll(keyNames)) {
-        return row;
-      }
+      boolean hasKey = !keyNames.isEmpty() && names.containsAll(keyNames);
       long shared = names.stream().filter(otherNames::contains).count();
-      if (shared > bestShared && shared * 2 > Math.min(names.size(), otherNames.size())) {
+      long score = shared + (hasKey ? 1 : 0);
+      if (score > bestScore && (hasKey || shared * 2 > Math.min(names.size(), otherNames.size()))) {
         best = row;
-        bestShared = shared;
+        bestScore = score;
+      }
+      if (hasKey && shared == otherNames.size()) {
+        break;
       }
     }
     return best;

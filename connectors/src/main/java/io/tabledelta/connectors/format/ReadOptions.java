@@ -7,6 +7,7 @@ import io.tabledelta.value.Notation;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,17 +69,11 @@ public record ReadOptions(
         format, delimiter, encoding, skipRows, skipFooter, false, nulls, dateFormat, decimalMark);
   }
 
-  public ReadOptions withNulls(String... nulls) {
+  /** Adds spellings of NULL. */
+  public ReadOptions withNulls(String... more) {
+    List<String> all = Stream.concat(nulls.stream(), Stream.of(more)).toList();
     return new ReadOptions(
-        format,
-        delimiter,
-        encoding,
-        skipRows,
-        skipFooter,
-        header,
-        List.of(nulls),
-        dateFormat,
-        decimalMark);
+        format, delimiter, encoding, skipRows, skipFooter, header, all, dateFormat, decimalMark);
   }
 
   public ReadOptions withDateFormat(String dateFormat) {
@@ -97,8 +92,8 @@ public record ReadOptions(
 
   /** Makes NULL of each text cell, from {@code first} on, that is one of its spellings. */
   public void applyNulls(Cells cells, int first) {
-    for (String spelling : nulls) {
-      byte[] bytes = spelling.getBytes(UTF_8);
+    for (int i = 0; i < nulls.size(); i++) {
+      byte[] bytes = nulls.get(i).getBytes(UTF_8);
       for (int row = first; row < cells.size(); row++) {
         if (cells.length(row) == bytes.length && Arrays.equals(cells.bytes(row), bytes)) {
           cells.set(row, 0, Cells.NULL);

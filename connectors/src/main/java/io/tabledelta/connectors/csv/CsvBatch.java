@@ -1,0 +1,94 @@
+package io.tabledelta.connectors.csv;
+
+import io.tabledelta.column.Batch;
+import io.tabledelta.column.Cells;
+import io.tabledelta.connectors.format.Lines;
+import io.tabledelta.memory.Memory;
+
+/**
+ * Valid records, left where they lie in the file.
+ *
+ * @param offsets the address of an int for each record: its start, counted from {@code start}
+ * @param end the end of the last record, before its line end
+ * @param dense whether only line ends lie between the records
+ */
+record CsvBatch(Body body, long start, long offsets, int size, long end, boolean dense)
+    implements Batch {
+
+  @Override
+  public void read(int[] columns, int[] rows, int from, int to, Cells[] into) {
+    int first = Integer.MAX_VALUE;
+    int last = -1;
+    for (int i = 0; i < columns.length; i++) {
+      first = Math.min(first, columns[i]);
+      last = Math.max(last, columns[i]);
+      into[i].extend(to - from);
+    }
+    if (columns.length == 1) {
+      readOne(first, rows, from, to, into[0]);
+    } else if (columns.length > 1) {
+      long[] bounds = new long[last + 2];
+      for (int i = from; i < to; i++) {
+        readRow(rows[i], first, bounds, columns, into, to - i);
+      }
+    }
+    for (Cells cells : into) {
+      body.options().applyNulls(cells, cells.size() - (to - from));
+    }
+  }
+
+  private void readOne(int column, int[] rows, int from, int to, Cells into) {
+    FieldReader fields = body.fields();
+    int shift = into.size() - to;
+    for (int i = from; i < to; i++) {
+      long field = fields.skip(0, column, startOf(rows[i]), end);
+      fields.decode(column, field, fields.endOf(column, field, end), into, i + shift);
+    }
+  }
+
+  /** Finds where each field starts, then fills the cell that is {@code back} from the last. */
+  private void readRow(int row, int first, long[] bounds, int[] columns, Cells[] into, int back) {
+    FieldReader fields = body.fields();
+    bounds[first] = fields.skip(0, first, startOf(row), end);
+    for (int field = first; field < bounds.length - 1; field++) {
+      bounds[field + 1] = fields.endOf(field, bounds[field], end) + 1;
+    }
+    for (int i = 0; i < columns.length; i++) {
+      int column = columns[i];
+      fields.decode(column, bounds[column], bounds[column + 1] - 1, into[i], into[i].size() - back);
+    }
+  }
+
+  @Override
+  public void readRaw(int first, int last, Cells into) {
+    FieldReader fields = body.fields();
+    boolean toRecordEnd = dense && last == body.syntax().fields() - 1;
+    int shift = into.extend(size);
+    for (int row = 0; row < size; row++) {
+      long from = fields.skip(0, first, startOf(row), end);
+      long to =
+          toRecordEnd ? endOf(row) : fields.endOf(last, fields.skip(first, last, from, end), end);
+      into.set(shift + row, from, (int) Math.max(0, to - from));
+    }
+  }
+
+  private long startOf(int row) {
+    return start + Memory.getInt(offsets + 4L * row);
+  }
+
+  private long endOf(int row) {
+    if (row == size - 1) {
+      return end;
+    }
+    long position = startOf(row + 1) - 1;
+    while (position > start && Lines.isBreak(Memory.getByte(position - 1))) {
+      position--;
+    }
+    return position;
+  }
+
+  @Override
+  public String locate(int row) {
+    return "line " + body.lines().numberAt(startOf(row));
+  }
+}

@@ -1,0 +1,219 @@
+package io.tabledelta.connectors.csv;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.tabledelta.column.Schema;
+import io.tabledelta.connectors.format.Headers;
+import io.tabledelta.connectors.format.Lines;
+import io.tabledelta.connectors.format.ReadOptions;
+import io.tabledelta.connectors.format.TextFile;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.memory.Memory;
+import io.tabledelta.memory.Region;
+import io.tabledelta.spi.Run;
+import io.tabledelta.spi.Split;
+import io.tabledelta.spi.TableReader;
+import io.tabledelta.value.Notation;
+import io.tabledelta.value.Texts;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An open CSV file: its header found, and its body cut into splits. */
+final class CsvReader implements TableReader {
+  private static final String SEPARATOR_LINE = "sep=";
+
+  private final TextFile file;
+  private final ReadOptions options;
+  private final int splitBytes;
+  private final Run run;
+  private final Lines lines;
+  private final long top;
+  private final long bottom;
+  private final List<Sample> samples = new ArrayList<>();
+  private Header header;
+  private @Nullable List<Split> splits;
+
+  /** Opens a file whose delimiter is one of {@code candidates}, the likeliest first. */
+  CsvReader(TextFile file, ReadOptions options, String candidates, int splitBytes, Run run) {
+    this.file = file;
+    this.options = options;
+    this.splitBytes = splitBytes;
+    this.run = run;
+    this.lines = new Lines(file.start(), file.end());
+    String announced = announcedDelimiter(file, lines);
+    long start = announced.isEmpty() ? file.start() : lines.next(file.start(), file.end());
+    for (int skipped = 0; skipped < options.skipRows() && start < file.end(); skipped++) {
+      start = lines.next(start, file.end());
+    }
+    this.top = start;
+    this.bottom = withoutFooter(top, file.end(), options.skipFooter());
+    Character given = options.delimiter();
+    sample(given != null ? given.toString() : announced.isEmpty() ? candidates : announced);
+    this.header = choose(List.of(), List.of());
+  }
+
+  /** The delimiter that a first line such as {@code sep=;} names for Excel; else nothing. */
+  private static String announcedDelimiter(TextFile file, Lines lines) {
+    long end = lines.next(file.start(), Math.min(file.end(), file.start() + 16));
+    String line = new String(Memory.bytes(file.start(), (int) (end - file.start())), ISO_8859_1);
+    String bare = line.replace("\"", "").replace("\r", "").replace("\n", "");
+    boolean announces =
+        bare.length() == SEPARATOR_LINE.length() + 1
+            && bare.regionMatches(true, 0, SEPARATOR_LINE, 0, SEPARATOR_LINE.length());
+    return announces ? bare.substring(SEPARATOR_LINE.length()) : "";
+  }
+
+  /** Where the rows end: before the footer's lines, and before any line ends. */
+  private static long withoutFooter(long top, long end, int footerLines) {
+    long position = end;
+    for (int skipped = 0; position > top; skipped++) {
+      while (position > top && Lines.isBreak(Memory.getByte(position - 1))) {
+        position--;
+      }
+      if (skipped == footerLines) {
+        break;
+      }
+      while (position > top && !Lines.isBreak(Memory.getByte(position - 1))) {
+        position--;
+      }
+    }
+    return position;
+  }
+
+  private void sample(String delimiters) {
+    long nearTop = Math.min(bottom, top + (1 << 16));
+    for (int i = 0; i < delimiters.length(); i++) {
+      char delimiter = delimiters.charAt(i);
+      if (delimiter > 0x7F || delimiter == '"' || (delimiter >= 0x0A && delimiter <= 0x0F)) {
+        throw new TableDeltaException(
+            "%s cannot separate fields. --delimiter takes one ASCII character, or tab."
+                .formatted(Texts.quote(String.valueOf(delimiter))));
+      }
+      if (samples.isEmpty() || Words.find(Words.ONES * delimiter, top, nearTop) < nearTop) {
+        samples.add(Sample.take((byte) delimiter, false, top, bottom, run.allocator()));
+      }
+    }
+  }
+
+  private Header choose(List<String> key, List<String> otherSide) {
+    Header best = null;
+    for (Sample sample : samples) {
+      if (!sample.rows().isEmpty()) {
+        Header guess =
+            options.header() ? Header.find(sample, key, otherSide) : new Header(sample, 0, false);
+        best = best == null || Header.LIKELIHOOD.compare(guess, best) > 0 ? guess : best;
+      }
+    }
+    if (best == null) {
+      Fault fault = samples.getFirst().fault();
+      throw fault != null
+          ? Body.explain(file.name(), lines, fault)
+          : new TableDeltaException(
+              file.name()
+                  + " is empty: it has no header. Export it again; a table with no rows still has its header.");
+    }
+    if (String.join("", best.row().cells()).indexOf(0) >= 0) {
+      throw Body.explain(
+          file.name(),
+          lines,
+          new Fault(
+              best.row().start(),
+              "the header holds NUL bytes. If this is text, name its encoding, as in --encoding UTF-16LE."));
+    }
+    return best.row().spacedBefore() ? respaced(best) : best;
+  }
+
+  /** The header as it reads if a space follows every separator, should the rows bear that out. */
+  private Header respaced(Header plain) {
+    Sample sample = Sample.take(plain.sample().delimiter(), true, top, bottom, run.allocator());
+    Header spaced = new Header(sample, plain.position(), plain.expected());
+    return plain.position() < sample.rows().size() && spaced.isSpaced() ? spaced : plain;
+  }
+
+  @Override
+  public void expect(List<String> key, List<String> otherSide) {
+    header = choose(key, otherSide);
+  }
+
+  @Override
+  public Schema schema() {
+    int columns = header.syntax().columns();
+    return Headers.schema(
+        options.header()
+            ? header.row().cells().subList(0, columns)
+            : Collections.nCopies(columns, ""));
+  }
+
+  /** Splits remember their scan, so to scan again costs only the decoding. */
+  @Override
+  public synchronized List<Split> splits(int[] columns) {
+    if (splits == null) {
+      if (header.position() > 0) {
+        run.warn(
+            "Skipped %s above the header in line %d of %s."
+                .formatted(
+                    Texts.count(header.position(), "row"),
+                    lines.numberAt(header.row().start()),
+                    file.name()));
+      }
+      splits = cut(body());
+    }
+    return splits;
+  }
+
+  private Body body() {
+    Syntax syntax = header.syntax();
+    long start = options.header() ? header.row().next() : header.row().start();
+    return new Body(file.name(), start, bottom, syntax, new FieldReader(syntax), lines, options);
+  }
+
+  private List<Split> cut(Body body) {
+    List<Split> all = new ArrayList<>();
+    Region offsets = new Region(run.allocator());
+    CsvSplit previous = null;
+    for (long from = body.start(); from < body.end(); from += splitBytes) {
+      previous =
+          new CsvSplit(
+              body,
+              previous,
+              from,
+              Math.min(from + splitBytes, body.end()),
+              run.batchRows(),
+              offsets);
+      all.add(previous);
+    }
+    return all;
+  }
+
+  @Override
+  public Notation notation() {
+    return options.notation(header.sample().delimiter() == ';');
+  }
+
+  @Override
+  public @Nullable Object rawLayout() {
+    Syntax syntax = header.syntax();
+    // With a space after each separator, a field's bytes depend on whether it comes first.
+    return syntax.spaceBefore()
+        ? null
+        : List.of(syntax.delimiter(), syntax.spaceAfter(), options.nulls());
+  }
+
+  @Override
+  public long estimatedRows() {
+    List<Sample.Row> rows = header.sample().rows();
+    return (bottom - top) * rows.size() / (rows.getLast().next() - top);
+  }
+
+  @Override
+  public void verifyUnchanged() {
+    file.mapped().verifyUnchanged();
+  }
+
+  @Override
+  public void close() {
+    file.close();
+  }
+}

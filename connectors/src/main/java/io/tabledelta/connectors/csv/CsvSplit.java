@@ -1,0 +1,153 @@
+package io.tabledelta.connectors.csv;
+
+import io.tabledelta.column.Batch;
+import io.tabledelta.column.Cells;
+import io.tabledelta.connectors.format.Lines;
+import io.tabledelta.memory.Memory;
+import io.tabledelta.memory.Region;
+import io.tabledelta.spi.Split;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The records that start in one range of a file's bytes.
+ *
+ * <p>A line end may lie inside quotes, so a split cannot know where its first record starts. It
+ * guesses the first line, scans, and keeps the result only if the split before ended just there;
+ * else it scans again. That split was started earlier, so the wait for it is short.
+ */
+final class CsvSplit implements Split {
+  /** A scan's batches and the start of the record after them, or its first fault. */
+  private record Scan(List<Batch> batches, long next, @Nullable Fault fault) {}
+
+  private final Body body;
+  private final @Nullable CsvSplit previous;
+  private final long from;
+  private final long to;
+  private final int batchRows;
+  private final Region offsets;
+  private @Nullable Scan settled;
+
+  CsvSplit(
+      Body body, @Nullable CsvSplit previous, long from, long to, int batchRows, Region offsets) {
+    this.body = body;
+    this.previous = previous;
+    this.from = from;
+    this.to = to;
+    this.batchRows = batchRows;
+    this.offsets = offsets;
+  }
+
+  @Override
+  public void scan(Consumer<Batch> batches) {
+    Scan scan = settle();
+    if (scan.fault() != null) {
+      throw body.explain(scan.fault());
+    }
+    scan.batches().forEach(batches);
+  }
+
+  private synchronized Scan settle() {
+    if (settled == null) {
+      long guess = previous == null ? from : body.lines().next(from - 1, to);
+      Scan guessed = scanFrom(guess);
+      Scan before = previous == null ? new Scan(List.of(), from, null) : previous.settle();
+      settled =
+          before.fault() != null
+              ? before
+              : before.next() == guess ? guessed : scanFrom(before.next());
+    }
+    return settled;
+  }
+
+  private Scan scanFrom(long start) {
+    RecordScanner scanner = new RecordScanner(body.syntax(), body.end());
+    List<Batch> batches = new ArrayList<>();
+    int[] starts = new int[batchRows];
+    try {
+      long position = start;
+      while (position < to) {
+        position = scanBatch(scanner, position, starts, batches);
+      }
+      return new Scan(batches, position, null);
+    } catch (Fault fault) {
+      return new Scan(List.of(), start, fault);
+    }
+  }
+
+  private long scanBatch(RecordScanner scanner, long start, int[] starts, List<Batch> batches) {
+    int size = 0;
+    boolean dense = body.syntax().columns() > 1;
+    long position = start;
+    long lastEnd = start;
+    while (position < to && size < starts.length) {
+      long end = scanner.scan(position);
+      if (isRow(position, end, scanner.fields())) {
+        starts[size++] = (int) (position - start);
+        lastEnd = end;
+      } else {
+        dense &= end == position;
+      }
+      position = Lines.skipBreak(end, body.end());
+    }
+    if (size > 0) {
+      batches.add(new CsvBatch(body, start, store(starts, size), size, lastEnd, dense));
+    }
+    return position;
+  }
+
+  /** Whether a record is a row, and not blank. One of the wrong shape is a fault. */
+  private boolean isRow(long start, long end, int fields) {
+    Syntax syntax = body.syntax();
+    if (syntax.columns() > 1 && isBlank(start, end, syntax.delimiter())) {
+      return false;
+    }
+    if (fields != syntax.fields() || fields != syntax.columns() || end - start > Cells.MAX_LENGTH) {
+      requireShape(start, end, fields);
+    }
+    return true;
+  }
+
+  private void requireShape(long start, long end, int fields) {
+    Syntax syntax = body.syntax();
+    if (end - start > Cells.MAX_LENGTH) {
+      throw new Fault(start, "the row is longer than the limit of 1 GB. Check its quotes.");
+    }
+    if (fields != syntax.fields()) {
+      throw new Fault(
+          start,
+          ("the row has %d %s, but the header has %d. Correct the row, and quote any field that holds"
+                  + " a separator; or use --delimiter, --skip-rows or --skip-footer.")
+              .formatted(fields, fields == 1 ? "field" : "fields", syntax.fields()));
+    }
+    if (!isBlank(body.fields().skip(0, syntax.columns(), start, end), end, syntax.delimiter())) {
+      throw new Fault(
+          start,
+          "the row has a value after the header's last name. Name that column in the header.");
+    }
+  }
+
+  /** Whether there is nothing but separators and spaces. */
+  static boolean isBlank(long start, long end, byte delimiter) {
+    for (long at = start; at < end; at++) {
+      byte character = Memory.getByte(at);
+      if (character != delimiter && character != ' ' && character != '\t') {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private long store(int[] starts, int size) {
+    long address;
+    synchronized (offsets) {
+      address = offsets.allocate(4L * size);
+    }
+    for (int row = 0; row < size; row++) {
+      Memory.putInt(address + 4L * row, starts[row]);
+    }
+    return address;
+  }
+}

@@ -1,0 +1,96 @@
+package io.tabledelta.connectors.csv;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
+import io.tabledelta.column.Schema;
+import io.tabledelta.connectors.format.Headers;
+import io.tabledelta.connectors.format.Lines;
+import io.tabledelta.memory.Allocator;
+import io.tabledelta.memory.Memory;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file's first records that are not blank, as one delimiter would cut them.
+ *
+ * @param fault what ended the sample early, if anything did
+ */
+record Sample(byte delimiter, boolean spaceBefore, List<Sample.Row> rows, @Nullable Fault fault) {
+  private static final long ENOUGH_BYTES = 1 << 16;
+  private static final int ENOUGH_ROWS = 8;
+  private static final int LONGEST_NAME = 1 << 16;
+
+  /**
+   * One record.
+   *
+   * @param next where the record after it starts
+   * @param spacedBefore whether a space follows each of its separators
+   * @param spacedAfter whether a space follows each of its fields
+   */
+  record Row(long start, long next, List<String> cells, boolean spacedBefore, boolean spacedAfter) {
+    /** How many fields there are, up to the last that holds anything. */
+    int used() {
+      int used = cells.size();
+      while (used > 0 && cells.get(used - 1).isBlank()) {
+        used--;
+      }
+      return used;
+    }
+  }
+
+  static Sample take(
+      byte delimiter, boolean spaceBefore, long start, long end, Allocator allocator) {
+    Syntax syntax = Syntax.loose(delimiter, spaceBefore);
+    RecordScanner scanner = new RecordScanner(syntax, end);
+    List<Row> rows = new ArrayList<>();
+    try (Cells cells = new Cells(ColumnType.UNTYPED, allocator)) {
+      for (long position = start; position < end && !isEnough(rows.size(), position - start); ) {
+        long recordEnd = scanner.scan(position);
+        long next = Lines.skipBreak(recordEnd, end);
+        if (!CsvSplit.isBlank(position, recordEnd, delimiter)) {
+          rows.add(
+              cut(position, recordEnd, next, scanner.fields(), new FieldReader(syntax), cells));
+        }
+        position = next;
+      }
+      return new Sample(delimiter, spaceBefore, rows, null);
+    } catch (Fault fault) {
+      return new Sample(delimiter, spaceBefore, rows, fault);
+    }
+  }
+
+  private static boolean isEnough(int rows, long bytes) {
+    return rows >= Headers.SEARCHED_ROWS || (rows >= ENOUGH_ROWS && bytes > ENOUGH_BYTES);
+  }
+
+  private static Row cut(
+      long start, long end, long next, int fields, FieldReader reader, Cells cells) {
+    if (fields > Schema.MAX_COLUMNS || end - start > Cells.MAX_LENGTH) {
+      throw new Fault(
+          start,
+          "the row is beyond the limits of %d fields and 1 GB. Check its line ends and quotes."
+              .formatted(Schema.MAX_COLUMNS));
+    }
+    List<String> texts = new ArrayList<>(fields);
+    boolean spacedBefore = fields > 1;
+    boolean spacedAfter = fields > 1;
+    cells.clear();
+    cells.extend(fields);
+    long from = start;
+    for (int field = 0; field < fields; field++) {
+      long to = reader.endOf(field, from, end);
+      reader.decode(field, from, to, cells, field);
+      cells.set(field, cells.address(field), Math.min(cells.length(field), LONGEST_NAME));
+      texts.add(cells.isNull(field) ? "" : cells.string(field));
+      spacedBefore &= field == 0 || from == end || Memory.getByte(from) == ' ';
+      spacedAfter &= to == from || Memory.getByte(to - 1) == ' ';
+      from = to + 1;
+    }
+    return new Row(start, next, texts, spacedBefore, spacedAfter);
+  }
+
+  List<List<String>> cells() {
+    return rows.stream().map(Row::cells).toList();
+  }
+}

@@ -1,0 +1,65 @@
+package io.tabledelta.connectors.format;
+
+import com.github.luben.zstd.ZstdInputStream;
+import io.tabledelta.error.TableDeltaException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.zip.GZIPInputStream;
+
+/** How a text file is packed, as its ending says. */
+public enum Compression {
+  GZIP(".gz", ".gzip"),
+  ZSTD(".zst", ".zstd"),
+  NONE("");
+
+  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+  private final List<String> endings;
+
+  Compression(String... endings) {
+    this.endings = List.of(endings);
+  }
+
+  public static Compression of(Path file) {
+    String name = file.toString().toLowerCase(Locale.ROOT);
+    for (Compression compression : values()) {
+      if (compression.endings.stream().anyMatch(name::endsWith)) {
+        return compression;
+      }
+    }
+    return NONE;
+  }
+
+  /** A file's name in lower case, without the ending that says how it is packed. */
+  public static String unpackedName(Path file) {
+    String name = file.toString().toLowerCase(Locale.ROOT);
+    return of(file) == NONE ? name : name.substring(0, name.lastIndexOf('.'));
+  }
+
+  InputStream read(InputStream packed) throws IOException {
+    return switch (this) {
+      case GZIP -> new GZIPInputStream(packed, 1 << 16);
+      case ZSTD -> Zstd.read(packed);
+      case NONE -> packed;
+    };
+  }
+
+  TableDeltaException failure(String file, IOException cause) {
+    return this == NONE || cause instanceof FileSystemException
+        ? TableDeltaException.reading(file, cause)
+        : new TableDeltaException(
+            "%s is cut off, damaged or not %s (%s). Fetch it again, or correct its ending."
+                .formatted(file, name().toLowerCase(Locale.ROOT), cause.getMessage()),
+            cause);
+  }
+
+  /** Keeps the optional library unloaded until it is used. */
+  private static final class Zstd {
+    static InputStream read(InputStream packed) throws IOException {
+      return new ZstdInputStream(packed);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package io.tabledelta.connectors.location;
+
+import io.tabledelta.connectors.jdbc.Databases;
+import io.tabledelta.error.TableDeltaException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A location as a user types it, taken apart.
+ *
+ * @param base a path or a JDBC URL, which may hold a password
+ * @param fragment what follows the {@code #}: a table, query or sheet; else empty
+ */
+public record Location(String base, String fragment) {
+  public static Location parse(String text) {
+    // A # may also be part of a file's name; one from the environment, as in a password, always is.
+    for (int hash = text.indexOf('#'); hash >= 0; hash = text.indexOf('#', hash + 1)) {
+      Location location =
+          new Location(expand(text.substring(0, hash)), expand(text.substring(hash + 1)));
+      if (location.isDatabase() || Files.isRegularFile(location.path())) {
+        return location;
+      }
+    }
+    return new Location(expand(text), "");
+  }
+
+  /** Replaces each {@code ${env:NAME}} with that environment variable. */
+  public static String expand(String text) {
+    if (!text.contains("${env:")) {
+      return text;
+    }
+    return Pattern.compile("\\$\\{env:([^}]*)}")
+        .matcher(text)
+        .replaceAll(
+            match -> {
+              String value = System.getenv(match.group(1));
+              if (value == null) {
+                throw new TableDeltaException(
+                    "The environment variable "
+                        + match.group(1)
+                        + " is not set. Set it, and run again.");
+              }
+              return Matcher.quoteReplacement(value);
+            });
+  }
+
+  public boolean isDatabase() {
+    return Databases.handles(base);
+  }
+
+  public Path path() {
+    try {
+      return Path.of(base);
+    } catch (InvalidPathException e) {
+      throw new TableDeltaException("\"" + this + "\" is not a path: " + e.getReason() + ".", e);
+    }
+  }
+
+  /** The location without any password. */
+  @Override
+  public String toString() {
+    return Databases.redact(base) + (fragment.isEmpty() ? "" : "#" + fragment);
+  }
+}
