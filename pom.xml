@@ -249,6 +249,8 @@
             <argLine>${jvm.flags}</argLine>
             <systemPropertyVariables>
               <tabledelta.root>${maven.multiModuleProjectDirectory}</tabledelta.root>
+              <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
+              <jqwik.database>target/jqwik</jqwik.database>
             </systemPropertyVariables>
           </configuration>
         </plugin>

@@ -1,6 +1,7 @@
 package io.tabledelta.match;
 
 import io.tabledelta.column.Cells;
+import io.tabledelta.column.Names;
 import io.tabledelta.match.CrowdSorter.Member;
 import io.tabledelta.plan.Duplicates;
 import io.tabledelta.plan.Plan;
@@ -8,6 +9,7 @@ import io.tabledelta.spi.Run;
 import io.tabledelta.value.Texts;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
@@ -110,6 +112,17 @@ final class DuplicateResolver {
 
   private final class Worker {
     private final Pairs pairs = workspaces.get();
+
+    /** The compared columns by name, so that their order in a table cannot change who is paired. */
+    private final Rules values =
+        new Rules(
+            plan.compared().stream()
+                .sorted(Comparator.comparing(pair -> Names.fold(pair.name())))
+                .toList(),
+            older.input,
+            newer.input,
+            run.allocator());
+
     private final CrowdSorter sorter = new CrowdSorter(run.allocator());
     private final Latest latest =
         new Latest(pairs.newer, plan.latestColumn(), plan.keys().getFirst().leniency().zone());
@@ -150,7 +163,7 @@ final class DuplicateResolver {
     }
 
     private void pairByValues(int[] oldIds, int[] newIds) {
-      Rules values = pairs.comparedRules();
+
       if (values.size() == 0 || oldIds.length == 0 || newIds.length == 0) {
         pairInOrder(oldIds, newIds);
         return;

@@ -1,0 +1,195 @@
+package io.tabledelta.connectors.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import de.siegmar.fastcsv.reader.CsvRecord;
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
+import io.tabledelta.column.Rows;
+import io.tabledelta.connectors.format.ReadOptions;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.memory.Allocator;
+import io.tabledelta.spi.Progress;
+import io.tabledelta.spi.Run;
+import io.tabledelta.spi.Split;
+import io.tabledelta.spi.TableReader;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The scanner against FastCSV, with splits that fall at every byte. */
+class ScannerTest {
+  private static final String[] PIECES = {
+    "a",
+    "b",
+    "12345678",
+    "é",
+    "漢",
+    "😀",
+    "\"",
+    "\"",
+    ",",
+    ";",
+    "\t",
+    "\n",
+    "\r\n",
+    "\r",
+    " ",
+    "\u000b",
+    "#",
+    "-"
+  };
+
+  @Property(tries = 60, seed = "11")
+  void readsWhatFastCsvReads(@ForAll long seed) throws IOException {
+    Random random = new Random(seed);
+    char delimiter = ",;\t|".charAt(random.nextInt(4));
+    String text = document(random, delimiter);
+    List<List<String>> expected;
+    try (var reference =
+        de.siegmar.fastcsv.reader.CsvReader.builder().fieldSeparator(delimiter).ofCsvRecord(text)) {
+      expected = reference.stream().skip(1).map(CsvRecord::getFields).toList();
+    }
+    Path file = Files.writeString(Files.createTempFile("scanner", ".csv"), text);
+    try {
+      for (int splitBytes : new int[] {1, 2, 3, 5, 8, 13, 64, 1 << 20}) {
+        assertThat(read(file, delimiter, splitBytes))
+            .as("%s in splits of %d", text, splitBytes)
+            .isEqualTo(expected);
+      }
+    } finally {
+      Files.delete(file);
+    }
+  }
+
+  private static String document(Random random, char delimiter) {
+    int columns = 2 + random.nextInt(6);
+    String separator = String.valueOf(delimiter);
+    StringBuilder text =
+        new StringBuilder(
+            String.join(separator, IntStream.range(0, columns).mapToObj(c -> "c" + c).toList()));
+    for (int row = random.nextInt(12); row > 0; row--) {
+      text.append(List.of("\n", "\r\n", "\r", "\n\n").get(random.nextInt(4)));
+      int filled = random.nextInt(columns);
+      text.append(
+          String.join(
+              separator,
+              IntStream.range(0, columns)
+                  .mapToObj(c -> field(random, separator, c == filled))
+                  .toList()));
+    }
+    return text + (random.nextBoolean() ? "\n" : "");
+  }
+
+  private static String field(Random random, String separator, boolean filled) {
+    StringBuilder pieces = new StringBuilder(filled ? "x" : "");
+    for (int count = random.nextInt(6); count > 0; count--) {
+      pieces.append(PIECES[random.nextInt(PIECES.length)]);
+    }
+    String value = pieces.toString();
+    boolean needsQuotes =
+        value.startsWith("\"")
+            || value.contains(separator)
+            || value.contains("\n")
+            || value.contains("\r");
+    return needsQuotes || random.nextInt(4) == 0 ? '"' + value.replace("\"", "\"\"") + '"' : value;
+  }
+
+  /** Reads the rows whole, and checks that single columns and raw ranges agree with them. */
+  private static List<List<String>> read(Path file, char delimiter, int splitBytes) {
+    ReadOptions options = ReadOptions.DEFAULTS.withDelimiter(delimiter);
+    try (Run run = new Run(new Allocator(), 2, 3, file.getParent(), Progress.NONE);
+        TableReader reader =
+            new CsvFiles.CsvTable(file, delimiter, options, splitBytes).open(run)) {
+      int[] columns = reader.schema().allColumns();
+      List<Split> splits = reader.splits(columns);
+      run.workers().forEach(splits.size(), () -> split -> splits.get(split).scan(_ -> {}));
+      Rows whole = Rows.empty(reader.schema(), run.allocator());
+      Rows single = Rows.empty(reader.schema(), run.allocator());
+      Rows raw = Rows.empty(reader.schema(), run.allocator());
+      Cells records = new Cells(ColumnType.TEXT, run.allocator());
+      for (Split split : splits) {
+        split.scan(
+            batch -> {
+              batch.read(columns, whole.columns());
+              batch.readRaw(0, columns.length - 1, records);
+              for (int column : columns) {
+                batch.read(new int[] {column}, new Cells[] {single.column(column)});
+                batch.readRaw(column, column, raw.column(column));
+              }
+            });
+      }
+      assertThat(texts(single)).isEqualTo(texts(whole));
+      assertThat(texts(raw).stream().map(row -> String.join(String.valueOf(delimiter), row)))
+          .containsExactlyElementsOf(
+              IntStream.range(0, records.size()).mapToObj(records::string).toList());
+      return texts(whole);
+    }
+  }
+
+  private static List<List<String>> texts(Rows rows) {
+    return IntStream.range(0, rows.size())
+        .mapToObj(
+            row ->
+                Stream.of(rows.columns())
+                    .map(cells -> cells.isNull(row) ? "" : cells.string(row))
+                    .toList())
+        .toList();
+  }
+
+  @Test
+  void theEarliestFaultWinsWhereverTheSplitsFall(@TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("bad.csv"), "a,b\n1,\"x\ny,z,w\"\n2\n3,4,5\n6,\"");
+    for (int splitBytes = 1; splitBytes < 30; splitBytes++) {
+      int size = splitBytes;
+      assertThatThrownBy(() -> read(file, ',', size))
+          .hasMessageContaining("line 4: the row has 1 field");
+    }
+  }
+
+  @Test
+  void acceptsJustTheUtf8ThatJavaAccepts(@TempDir Path folder) throws IOException {
+    int[] edges = {
+      0x41, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC0, 0xC1, 0xC2, 0xDF, 0xE0, 0xED, 0xEF, 0xF0,
+      0xF4, 0xF5, 0xFF
+    };
+    Path file = folder.resolve("bytes.csv");
+    for (int lead : edges) {
+      for (int second : edges) {
+        for (int length = 2; length <= 4; length++) {
+          byte[] text = {'a', ',', 'b', '\n', '1', ',', (byte) lead, (byte) second, -128, -128};
+          byte[] cut = Arrays.copyOf(text, 6 + length);
+          Files.write(file, cut);
+          Throwable ours = catchThrowable(() -> read(file, ',', 64));
+          Throwable javas = catchThrowable(() -> UTF_8.newDecoder().decode(ByteBuffer.wrap(cut)));
+          assertThat(ours instanceof TableDeltaException)
+              .as("%x %x", lead, second)
+              .isEqualTo(javas instanceof CharacterCodingException);
+        }
+      }
+    }
+  }
+
+  @Test
+  void readsAFileThatEndsWithItsLastPage(@TempDir Path folder) throws IOException {
+    for (int size = 65536 - 9; size <= 65536; size++) {
+      String filler = "x".repeat(size - "a,b\n1,\n2,yz".length());
+      Path file = Files.writeString(folder.resolve(size + ".csv"), "a,b\n1," + filler + "\n2,yz");
+      assertThat(read(file, ',', 1000)).containsExactly(List.of("1", filler), List.of("2", "yz"));
+    }
+  }
+}
