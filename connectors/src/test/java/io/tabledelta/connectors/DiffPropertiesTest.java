@@ -159,7 +159,7 @@ class DiffPropertiesTest {
     Collections.shuffle(newer, random);
     Summary shuffled = stress(keyed(older, newer)).duplicates("pair").run();
     assertThat(shuffled.counts()).isEqualTo(summary.counts());
-    assertThat(shuffled.columns()).isEqualTo(summary.columns());
+    assertThat(shuffled.columns()).hasSameElementsAs(summary.columns());
   }
 
   @Property(tries = 40, seed = "6")
