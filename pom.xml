@@ -26,6 +26,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <arrow.version>19.0.0</arrow.version>
+    <picocli.version>4.7.7</picocli.version>
     <jvm.flags>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --add-opens=java.base/java.nio=ALL-UNNAMED</jvm.flags>
     <errorprone.flags>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -Xep:EnumOrdinal:OFF -Xep:ArrayRecordComponent:OFF</errorprone.flags>
   </properties>
@@ -156,7 +157,7 @@
       <dependency>
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
-        <version>4.7.7</version>
+        <version>${picocli.version}</version>
       </dependency>
       <dependency>
         <groupId>de.siegmar</groupId>

@@ -20,7 +20,7 @@ find_startup_cache() {
   [ -s "$cache" ] && ! [ "$jar" -nt "$cache" ] && startup_cache=$cache
 }
 
-# Runs the samples to learn what to cache. If that fails, an empty file says not to try again.
+# Runs the usual commands to learn what to cache. If that fails, an empty file says not to try again.
 train() (
   mkdir -p "$folder" && scratch=$(mktemp -d "$folder/training-XXXXXX") || exit
   trap 'rm -rf "$scratch"' EXIT
@@ -28,7 +28,7 @@ train() (
   find "$folder" -maxdepth 1 -name 'startup-*.aot' -mtime +30 -exec rm -f {} +
   unset JDK_JAVA_OPTIONS JAVA_TOOL_OPTIONS _JAVA_OPTIONS
   "$JAVA_HOME/bin/java" $access_flags -XX:+UseSerialGC -XX:AOTCacheOutput="$scratch/cache" \
-    -cp "$jar" io.tabledelta.cli.Training "$home/samples" "$scratch" </dev/null >&2 ||
+    -cp "$jar" io.tabledelta.cli.Training "$scratch" </dev/null >&2 ||
     : >"$scratch/cache"
   mv -f "$scratch/cache" "$cache"
 )

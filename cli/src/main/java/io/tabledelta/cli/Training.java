@@ -1,0 +1,83 @@
+package io.tabledelta.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+
+/**
+ * The usual commands, on made-up tables. The launcher has the JVM watch them once, to learn which
+ * classes to cache and which methods to compile at once. The samples would be too small for that.
+ */
+final class Training {
+  private static final int ROWS_THAT_WARM_UP = 150_000;
+  private static final int FEW_ROWS = 500;
+  private static final List<String> CITIES =
+      List.of("Oslo", "Buenos Aires", "", "Accra", "Tromsø", "\"Portland, Maine\"", "Hanoi");
+
+  /** A word that starts with a slash is a path in the working folder. */
+  private static final List<String> COMMANDS =
+      List.of(
+          "--version",
+          "diff /large-old.csv /large-new.csv -k id",
+          "diff /large-new.csv /large-old.csv -k id --json",
+          "diff /old.csv /new.csv -k id,email --ignore since --abs-tol 0.1",
+          "diff /old.csv /new.csv --exact",
+          "diff /old.csv /new.csv -k id --type2 city --out /csv");
+
+  private Training() {}
+
+  /** Works in the empty folder that the one argument names. */
+  public static void main(String[] arguments) throws IOException {
+    run(Path.of(arguments[0]), new PrintWriter(Writer.nullWriter()));
+    System.exit(0); // As a command does, so that its classes are cached too.
+  }
+
+  /** Carries on after a failure, which costs only the speed of that path. */
+  static void run(Path folder, PrintWriter err) throws IOException {
+    Files.write(folder.resolve("large-old.csv"), table(ROWS_THAT_WARM_UP, 0));
+    Files.write(folder.resolve("large-new.csv"), table(ROWS_THAT_WARM_UP, 1));
+    Files.write(folder.resolve("old.csv"), table(FEW_ROWS, 0));
+    Files.write(folder.resolve("new.csv"), table(FEW_ROWS, 1));
+    for (String command : COMMANDS) {
+      String[] words =
+          Stream.of(command.split(" "))
+              .map(word -> word.startsWith("/") ? folder + word : word)
+              .toArray(String[]::new);
+      Main.run(words, new PrintWriter(Writer.nullWriter()), err);
+    }
+  }
+
+  /** Each day has a few rows of its own and a few changes, and half its rows in its own order. */
+  private static List<String> table(int rows, int day) {
+    List<String> lines = new ArrayList<>(List.of("id,email,city,amount,visits,active,since,seen"));
+    for (int id = 1; id <= rows; id++) {
+      if (id % 97 != day) {
+        lines.add(row(id, id % 20 == 0 ? id + day : id));
+      }
+    }
+    Collections.shuffle(lines.subList(rows / 2, lines.size()), new Random(day));
+    return lines;
+  }
+
+  private static String row(int id, int value) {
+    String date = LocalDate.of(2024, 1, 1).plusDays(value % 1000).toString();
+    return String.join(
+        ",",
+        Integer.toString(id),
+        "customer." + id + "@example.org",
+        CITIES.get(value % CITIES.size()),
+        value + ".25",
+        Integer.toString(value % 300),
+        Boolean.toString(value % 2 == 0),
+        date,
+        date + " 08:30:00");
+  }
+}
