@@ -1,0 +1,91 @@
+package io.tabledelta.install;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tabledelta.install.Command.Result;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The archives, unpacked read-only under a path with spaces and reached through a link. */
+@Tag("slow")
+@DisabledOnOs(OS.WINDOWS)
+class DistributionTest {
+  @TempDir static Path folder;
+  static List<String> archives;
+  static Path installed;
+  static Path launcher;
+
+  @BeforeAll
+  static void install() throws Exception {
+    Path checkout = Checkout.copyTo(folder.resolve("checkout"));
+    archives =
+        new Command(checkout.resolve("bin/package")).run().assertStatus(0).out().lines().toList();
+    installed = Files.createDirectory(folder.resolve("Program Files"));
+    new Command("tar", "-xzf", archives.getFirst(), "--strip-components=1")
+        .in(installed)
+        .run()
+        .assertStatus(0);
+    new Command("chmod", "-R", "a-w", installed).run().assertStatus(0);
+    launcher = Files.createSymbolicLink(folder.resolve("td"), installed.resolve("bin/tabledelta"));
+    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+  }
+
+  @Test
+  void runsTheSamplesAndKeepsItsCacheInTheUsersFolder() throws Exception {
+    Path home = Files.createDirectory(folder.resolve("my home"));
+    Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwxrwxrwx"));
+
+    assertDiffsTheSamples(home);
+
+    assertThat(home.resolve(".cache/tabledelta"))
+        .isDirectoryContaining(
+            file -> file.toString().endsWith(".aot") && file.toFile().length() > 0);
+  }
+
+  @Test
+  void runsTheSamplesWithNowhereToWrite() throws Exception {
+    assertDiffsTheSamples(installed);
+  }
+
+  @Test
+  void namesTheLicenceOfEveryLibrary() throws Exception {
+    String licences = Files.readString(installed.resolve("licenses/THIRD-PARTY.txt"));
+
+    assertThat(installed.resolve("lib").toFile().list())
+        .filteredOn(jar -> !jar.startsWith("tabledelta-"))
+        .isNotEmpty()
+        .allSatisfy(jar -> assertThat(licences).contains(":" + jar.replaceFirst("-\\d.*", ":")));
+    assertThat(installed.resolve("licenses"))
+        .isDirectoryRecursivelyContaining("glob:**/arrow-vector-*/META-INF/NOTICE");
+  }
+
+  @Test
+  void zipHoldsTheWindowsLauncherAndTheManual() throws Exception {
+    try (ZipFile zip = new ZipFile(archives.getLast())) {
+      assertThat(zip.stream().map(ZipEntry::getName).map(name -> name.replaceFirst(".*?/", "")))
+          .contains("bin/tabledelta.cmd", "tabledelta.jar", "docs/install.md", "LICENSE");
+    }
+  }
+
+  private static void assertDiffsTheSamples(Path home) throws Exception {
+    Result result =
+        new Command("sh", "-c", "set -- *.csv; \"$0\" diff \"$1\" \"$2\"", launcher)
+            .in(installed.resolve("samples"))
+            .with("HOME", home)
+            .asOrdinaryUser()
+            .run();
+
+    assertThat(result.assertStatus(1).out()).contains("New", "Deleted", "Unchanged");
+    assertThat(result.err()).isEmpty();
+  }
+}
