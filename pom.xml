@@ -63,9 +63,9 @@
         <version>${arrow.version}</version>
       </dependency>
       <dependency>
-        <groupId>org.apache.arrow</groupId>
-        <artifactId>arrow-compression</artifactId>
-        <version>${arrow.version}</version>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-compress</artifactId>
+        <version>1.28.0</version>
       </dependency>
       <dependency>
         <groupId>org.apache.arrow</groupId>
@@ -103,9 +103,9 @@
         <version>2.22.0</version>
       </dependency>
       <dependency>
-        <groupId>dev.hardwood</groupId>
-        <artifactId>hardwood-core</artifactId>
-        <version>1.0.1.Final</version>
+        <groupId>org.brotli</groupId>
+        <artifactId>dec</artifactId>
+        <version>0.1.2</version>
       </dependency>
       <dependency>
         <groupId>org.dhatim</groupId>

@@ -34,8 +34,8 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>org.apache.arrow</groupId>
-      <artifactId>arrow-compression</artifactId>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
       <scope>runtime</scope>
     </dependency>
     <dependency>
@@ -59,8 +59,8 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>dev.hardwood</groupId>
-      <artifactId>hardwood-core</artifactId>
+      <groupId>org.brotli</groupId>
+      <artifactId>dec</artifactId>
       <scope>runtime</scope>
     </dependency>
     <dependency>

@@ -21,8 +21,8 @@
       <artifactId>commons-io</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.arrow</groupId>
-      <artifactId>arrow-compression</artifactId>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -46,8 +46,8 @@
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>dev.hardwood</groupId>
-      <artifactId>hardwood-core</artifactId>
+      <groupId>org.brotli</groupId>
+      <artifactId>dec</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>

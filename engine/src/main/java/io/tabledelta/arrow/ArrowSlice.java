@@ -6,6 +6,8 @@ import io.tabledelta.column.Cells;
 import io.tabledelta.column.Schema;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.spi.Run;
+import io.tabledelta.spi.Split;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -13,6 +15,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Some neighbouring rows of Arrow columns, read in place. */
 public final class ArrowSlice implements Batch {
+  private static final int BATCHES_PER_SPLIT = 16;
+
+  /** Does what {@link ArrowSlice#scan} does. */
+  public interface Scanner {
+    void scan(int from, int to, Run run, Consumer<Batch> batches);
+  }
+
   private final String table;
   private final Schema schema;
   private final @Nullable ArrowColumn[] columns;
@@ -45,6 +54,16 @@ public final class ArrowSlice implements Batch {
       }
     }
     return new ArrowSlice(table, schema, columns, 0, size);
+  }
+
+  /** Adds splits that cover {@code rows} rows. */
+  public static void divide(int rows, Run run, Scanner scanner, List<Split> splits) {
+    for (int next = 0; next < rows; ) {
+      int from = next;
+      int to = from + Math.min(rows - from, BATCHES_PER_SPLIT * run.batchRows());
+      splits.add(batches -> scanner.scan(from, to, run, batches));
+      next = to;
+    }
   }
 
   /** Checks the rows {@code [from, to)} and hands them over as batches. */

@@ -31,7 +31,6 @@ import org.apache.arrow.vector.types.pojo.FieldType;
 /** Arrow batches in memory as a table. */
 public final class ArrowTables {
   private static final String NAME = "the Arrow batches";
-  private static final int BATCHES_PER_SPLIT = 16;
 
   private ArrowTables() {}
 
@@ -196,12 +195,7 @@ public final class ArrowTables {
       List<Split> splits = new ArrayList<>();
       for (VectorSchemaRoot root : roots) {
         ArrowSlice whole = vectors.slice(root, schema, columns);
-        for (int next = 0; next < whole.size(); ) {
-          int from = next;
-          int to = from + Math.min(whole.size() - from, BATCHES_PER_SPLIT * run.batchRows());
-          splits.add(batches -> whole.scan(from, to, run, batches));
-          next = to;
-        }
+        ArrowSlice.divide(whole.size(), run, whole::scan, splits);
       }
       return splits;
     }

@@ -60,9 +60,20 @@ public record Decoding(ColumnType type, Conversion conversion) {
 
   /** From 64-bit ticks, whose extremes are the infinities. */
   public static Decoding moment(int scale, boolean zoned) {
+    Conversion conversion = infinities(Long.MAX_VALUE);
     return new Decoding(
         zoned ? ColumnType.instant(scale) : ColumnType.timestamp(scale),
-        infinities(Long.MAX_VALUE));
+        scale == 0 ? conversion.then(Conversion.eachCell(Decoding::checkSeconds)) : conversion);
+  }
+
+  /** Finer ticks cannot pass the calendar's ends. */
+  private static void checkSeconds(Cells cells, int row) {
+    long seconds = cells.word(row);
+    MalformedException.require(
+        seconds == Long.MAX_VALUE
+            || seconds == Long.MIN_VALUE
+            || Math.abs(seconds) <= Long.MAX_VALUE / 1000,
+        "a time lies beyond the calendar");
   }
 
   private static Conversion infinities(long infinity) {

@@ -5,6 +5,7 @@ import io.tabledelta.memory.Memory;
 
 /** Checks that text is UTF-8, since any other bytes would be lost on their way into a string. */
 public final class Utf8 {
+  private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
   private static final String FAULT = "a text is not valid UTF-8";
 
   private Utf8() {}
@@ -15,14 +16,23 @@ public final class Utf8 {
   }
 
   public static void check(long address, int length) {
-    if (length == 0 || Memory.isAscii(address, length)) {
-      return;
-    }
-    for (long at = address, end = address + length; at < end; ) {
+    long end = address + length;
+    for (long at = skipAscii(address, end); at < end; at = skipAscii(at, end)) {
       int sequence = Memory.getByte(at) >= 0 ? 1 : sequenceLength(at, end);
       MalformedException.require(sequence > 0, FAULT);
       at += sequence;
     }
+  }
+
+  /** Stops at the first other byte, or less than a word before the end. */
+  private static long skipAscii(long address, long end) {
+    for (; address + Long.BYTES <= end; address += Long.BYTES) {
+      long high = Memory.getLong(address) & HIGH_BITS;
+      if (high != 0) {
+        return address + (Long.numberOfTrailingZeros(high) >>> 3);
+      }
+    }
+    return address;
   }
 
   /** How many bytes the character beyond ASCII at this address has; 0 if it is not valid. */

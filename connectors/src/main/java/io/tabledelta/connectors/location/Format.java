@@ -1,10 +1,12 @@
 package io.tabledelta.connectors.location;
 
 import io.tabledelta.column.Schema;
+import io.tabledelta.connectors.arrow.ArrowFiles;
 import io.tabledelta.connectors.csv.CsvFiles;
 import io.tabledelta.connectors.format.Compression;
 import io.tabledelta.connectors.format.ReadOptions;
 import io.tabledelta.connectors.format.TableWriter;
+import io.tabledelta.connectors.parquet.ParquetFiles;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Table;
@@ -17,7 +19,10 @@ import java.util.stream.Collectors;
 /** The file formats. Each one's classes load only when it is used. */
 public enum Format {
   CSV("csv"),
-  TSV("tsv", "tab");
+  TSV("tsv", "tab"),
+  PARQUET("parquet", "parq", "pq"),
+  ARROW("arrow", "feather", "ipc"),
+  ARROW_STREAM("arrows");
 
   @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
   private final List<String> endings;
@@ -56,6 +61,8 @@ public enum Format {
     return switch (this) {
       case CSV -> CsvFiles.table(file, ',', options);
       case TSV -> CsvFiles.table(file, '\t', options);
+      case PARQUET -> ParquetFiles.table(file);
+      case ARROW, ARROW_STREAM -> ArrowFiles.table(file);
     };
   }
 
@@ -63,6 +70,9 @@ public enum Format {
     return switch (this) {
       case CSV -> CsvFiles.writer(file, schema, ',', run);
       case TSV -> CsvFiles.writer(file, schema, '\t', run);
+      case PARQUET -> ParquetFiles.writer(file, schema, run);
+      case ARROW -> ArrowFiles.writer(file, schema, run);
+      case ARROW_STREAM -> ArrowFiles.streamWriter(file, schema, run);
     };
   }
 }

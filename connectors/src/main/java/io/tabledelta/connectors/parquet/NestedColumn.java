@@ -1,0 +1,186 @@
+package io.tabledelta.connectors.parquet;
+
+import io.tabledelta.binary.MalformedException;
+import io.tabledelta.binary.NestedJson;
+import io.tabledelta.column.Cells;
+import io.tabledelta.connectors.parquet.Spec.Converted;
+import io.tabledelta.connectors.parquet.Spec.Element;
+import io.tabledelta.connectors.parquet.Spec.Logical;
+import io.tabledelta.memory.Allocator;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the values of a nested column together from its leaves, row after row, as JSON. */
+final class NestedColumn implements AutoCloseable {
+  private static final int[] FIRST = {0};
+  private static final String FAULT = "the parts of a nested value do not fit together";
+
+  private final Node column;
+  private final List<Cursor> cursors;
+  private final NestedJson json = new NestedJson();
+
+  NestedColumn(Node column, List<Chunk> leaves, Allocator allocator) {
+    this.column = column;
+    this.cursors = leaves.stream().map(chunk -> new Cursor(chunk, allocator)).toList();
+  }
+
+  void addNextRow(Cells into) {
+    field(column);
+    json.moveTo(into);
+    for (Cursor cursor : cursors) {
+      MalformedException.require(cursor.repetition() == 0, FAULT);
+    }
+  }
+
+  private Cursor cursor(Node node) {
+    return cursors.get(node.firstLeaf() - column.firstLeaf());
+  }
+
+  /** Passes over a field if it is NULL or empty, where each of its leaves has one entry. */
+  private boolean skipAbsent(Node node) {
+    boolean absent = cursor(node).definition() < node.definition();
+    for (int leaf = node.firstLeaf(); absent && leaf < node.endLeaf(); leaf++) {
+      cursors.get(leaf - column.firstLeaf()).advance();
+    }
+    return absent;
+  }
+
+  private void field(Node node) {
+    if (node.isRepeated()) {
+      repeat(node, '[', ']', () -> value(node));
+    } else if (skipAbsent(node)) {
+      json.nullValue();
+    } else {
+      value(node);
+    }
+  }
+
+  private void repeat(Node node, char open, char close, Runnable element) {
+    json.open(open);
+    if (!skipAbsent(node)) {
+      do {
+        element.run();
+      } while (cursor(node).repetition() == node.repetition());
+    }
+    json.close(close);
+  }
+
+  private void value(Node node) {
+    if (node.isLeaf()) {
+      cursor(node).write(json);
+      return;
+    }
+    Node child = node.children().getFirst();
+    boolean wraps = node.children().size() == 1 && child.isRepeated();
+    long converted = node.element().number(Element.CONVERTED, -1);
+    Struct logical = node.element().struct(Element.LOGICAL);
+    boolean isMap =
+        logical.has(Logical.MAP)
+            || converted == Converted.MAP
+            || converted == Converted.MAP_KEY_VALUE;
+    if (wraps && isMap && child.children().size() == 2) {
+      repeat(child, '{', '}', () -> entry(child));
+    } else if (wraps && (isMap || logical.has(Logical.LIST) || converted == Converted.LIST)) {
+      repeat(child, '[', ']', () -> element(node, child));
+    } else {
+      json.open('{');
+      for (Node member : node.children()) {
+        json.name(member.name());
+        field(member);
+      }
+      json.close('}');
+    }
+  }
+
+  private void entry(Node entries) {
+    json.key(() -> field(entries.children().getFirst()));
+    field(entries.children().getLast());
+  }
+
+  /** The repeated field wraps the element, except in older files, where it is the element. */
+  private void element(Node list, Node repeated) {
+    if (repeated.children().size() != 1
+        || repeated.children().getFirst().isRepeated()
+        || repeated.name().equals("array")
+        || repeated.name().equals(list.name() + "_tuple")) {
+      value(repeated);
+    } else {
+      field(repeated.children().getFirst());
+    }
+  }
+
+  @Override
+  public void close() {
+    cursors.forEach(Cursor::close);
+  }
+
+  /** A position among the entries of a leaf. */
+  private static final class Cursor {
+    private final Leaf leaf;
+    private final Iterator<Page> pages;
+    private final Cells cell;
+    private @Nullable Page page;
+    private int entry;
+    private int value;
+
+    Cursor(Chunk chunk, Allocator allocator) {
+      this.leaf = chunk.leaf();
+      this.pages = chunk.pages().iterator();
+      this.cell = new Cells(leaf.decoding().type(), allocator);
+      turnPage();
+    }
+
+    private void turnPage() {
+      Page last = page;
+      Page next = pages.hasNext() ? pages.next() : null;
+      if (next != null) {
+        next.hold();
+      }
+      page = next;
+      entry = 0;
+      value = 0;
+      if (last != null) {
+        last.release();
+      }
+    }
+
+    private Page page() {
+      if (page == null) {
+        throw new MalformedException(FAULT);
+      }
+      return page;
+    }
+
+    int repetition() {
+      return page == null ? 0 : page.repetition(entry);
+    }
+
+    int definition() {
+      return page().definition(entry);
+    }
+
+    void write(NestedJson json) {
+      MalformedException.require(definition() == leaf.node().definition(), FAULT);
+      cell.clear();
+      page().read(value, FIRST, 0, 1, cell);
+      leaf.decoding().conversion().apply(cell, 0);
+      json.value(cell, 0);
+      advance();
+    }
+
+    void advance() {
+      value += definition() == leaf.node().definition() ? 1 : 0;
+      if (page().first() + ++entry == page().end()) {
+        turnPage();
+      }
+    }
+
+    void close() {
+      cell.close();
+      if (page != null) {
+        page.release();
+      }
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package io.tabledelta.connectors.parquet;
+
+import static io.tabledelta.binary.MalformedException.require;
+
+import io.tabledelta.binary.NestedJson;
+import io.tabledelta.connectors.parquet.Spec.Element;
+import io.tabledelta.connectors.parquet.Spec.Physical;
+import io.tabledelta.connectors.parquet.Spec.Repetition;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+
+/**
+ * A field in the tree of a file's schema. Only leaves are stored, each as a column chunk.
+ *
+ * @param definition the least definition level at which the field is present
+ * @param repetition the repetition level at which it, or the nearest list around it, goes on
+ * @param firstLeaf the number of its first leaf in the file; {@code endLeaf} follows its last
+ */
+record Node(
+    Struct element,
+    int definition,
+    int repetition,
+    int firstLeaf,
+    int endLeaf,
+    List<Node> children) {
+
+  /** The table's columns, from the schema's elements in depth-first order. */
+  static List<Node> columns(List<Struct> elements) {
+    require(!elements.isEmpty(), "it has no schema");
+    Iterator<Struct> rest = elements.iterator();
+    return children(rest.next(), rest, 0, 0, 0, 0);
+  }
+
+  private static List<Node> children(
+      Struct parent, Iterator<Struct> rest, int definition, int repetition, int leaf, int depth) {
+    require(depth <= NestedJson.MAX_DEPTH, "types are nested too deeply");
+    List<Node> nodes = new ArrayList<>();
+    while (nodes.size() < parent.number(Element.CHILDREN, 0)) {
+      require(rest.hasNext(), "its schema ends too early");
+      Struct element = rest.next();
+      int kind = element.count(Element.REPETITION);
+      int defined = definition + (kind == Repetition.REQUIRED ? 0 : 1);
+      int repeated = repetition + (kind == Repetition.REPEATED ? 1 : 0);
+      List<Node> children = children(element, rest, defined, repeated, leaf, depth + 1);
+      int end = children.isEmpty() ? leaf + 1 : children.getLast().endLeaf;
+      nodes.add(new Node(element, defined, repeated, leaf, end, children));
+      leaf = end;
+    }
+    return nodes;
+  }
+
+  String name() {
+    return element.text(Element.NAME);
+  }
+
+  boolean isLeaf() {
+    return children.isEmpty();
+  }
+
+  boolean isRepeated() {
+    return element.count(Element.REPETITION) == Repetition.REPEATED;
+  }
+
+  /** Whether a column has one plain value for each row. */
+  boolean isFlat() {
+    return isLeaf() && !isRepeated();
+  }
+
+  void addLeavesTo(List<Node> leaves) {
+    if (isLeaf()) {
+      leaves.add(this);
+    }
+    for (Node child : children) {
+      child.addLeavesTo(leaves);
+    }
+  }
+
+  Physical physical() {
+    int type = element.count(Element.TYPE);
+    require(type < Physical.values().length, "a column has an unknown type");
+    return Physical.values()[type];
+  }
+
+  /** The bytes that a leaf's value takes, or 0 for booleans and byte arrays. */
+  int width() {
+    return switch (physical()) {
+      case BOOLEAN, BYTE_ARRAY -> 0;
+      case INT32, FLOAT -> 4;
+      case INT64, DOUBLE -> 8;
+      case INT96 -> 12;
+      case FIXED_BYTES -> {
+        require(element.count(Element.WIDTH) > 0, "a type has an impossible width");
+        yield element.count(Element.WIDTH);
+      }
+    };
+  }
+}

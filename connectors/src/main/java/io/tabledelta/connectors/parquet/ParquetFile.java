@@ -1,0 +1,214 @@
+package io.tabledelta.connectors.parquet;
+
+import static io.tabledelta.binary.MalformedException.require;
+
+import io.tabledelta.binary.Decoding;
+import io.tabledelta.binary.MalformedException;
+import io.tabledelta.binary.Portable;
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
+import io.tabledelta.column.Field;
+import io.tabledelta.column.Schema;
+import io.tabledelta.connectors.format.BinaryTable;
+import io.tabledelta.connectors.format.BlockPool;
+import io.tabledelta.connectors.format.MappedFile;
+import io.tabledelta.connectors.parquet.Spec.Entry;
+import io.tabledelta.connectors.parquet.Spec.File;
+import io.tabledelta.connectors.parquet.Spec.Group;
+import io.tabledelta.connectors.parquet.Spec.Physical;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.memory.Memory;
+import io.tabledelta.spi.Run;
+import io.tabledelta.spi.Split;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** An open Parquet file: its footer, and what that says of the columns. */
+final class ParquetFile implements BinaryTable.Reader {
+  private static final int TRAILER_BYTES = 8;
+
+  private final String name;
+  private final MappedFile mapping;
+  private final Run run;
+  private final BlockPool pool;
+  private final long dataBytes;
+  private final long rows;
+  private final List<Struct> groups;
+  private final Map<String, String> metadata = new HashMap<>();
+  private final List<Node> columns;
+  private final List<Leaf> leaves = new ArrayList<>();
+  private final Schema schema;
+
+  ParquetFile(String name, MappedFile mapping, Run run) {
+    this.name = name;
+    this.mapping = mapping;
+    this.run = run;
+    this.pool = new BlockPool(run.allocator());
+    int footerBytes = footerBytes();
+    this.dataBytes = mapping.size() - TRAILER_BYTES - footerBytes;
+    require(footerBytes > 0 && dataBytes >= Integer.BYTES, "its footer has an impossible size");
+    Struct footer = Struct.read(new Input(mapping.address() + dataBytes, footerBytes));
+    if (footer.has(File.ENCRYPTION)) {
+      throw encrypted();
+    }
+    this.rows = footer.size(File.ROWS);
+    this.groups = footer.structs(File.ROW_GROUPS);
+    long left = rows;
+    for (Struct group : groups) {
+      left -= group.size(Group.ROWS);
+      require(left >= 0, "its row groups have too many rows");
+    }
+    require(left == 0, "its row groups have too few rows");
+    for (Struct entry : footer.structs(File.METADATA)) {
+      metadata.put(entry.text(Entry.KEY), entry.text(Entry.VALUE));
+    }
+    this.columns = Node.columns(footer.structs(File.SCHEMA));
+    require(!columns.isEmpty(), "it has no columns");
+    require(columns.size() <= Schema.MAX_COLUMNS, "it has over 32,768 columns");
+    List<Field> fields = new ArrayList<>();
+    for (Node column : columns) {
+      addLeaves(column);
+      ColumnType type = column.isFlat() ? leaves.getLast().decoding().type() : ColumnType.JSON;
+      fields.add(new Field(column.name(), type));
+    }
+    this.schema = new Schema(fields);
+  }
+
+  private int footerBytes() {
+    long end = mapping.address() + mapping.size();
+    int magic = mapping.size() > TRAILER_BYTES ? Memory.getInt(end - Integer.BYTES) : 0;
+    if (magic == Spec.ENCRYPTED_MAGIC) {
+      throw encrypted();
+    }
+    if (magic != Spec.MAGIC) {
+      throw new TableDeltaException(
+          "Cannot read "
+              + name
+              + ": it does not end as a Parquet file does."
+              + " If it was cut off, copy it again; if it has another format, rename it.");
+    }
+    return Memory.getInt(end - TRAILER_BYTES);
+  }
+
+  private TableDeltaException encrypted() {
+    return new TableDeltaException(
+        "Cannot read " + name + ": it is encrypted. Export it without encryption.");
+  }
+
+  private void addLeaves(Node column) {
+    List<Node> nodes = new ArrayList<>();
+    column.addLeavesTo(nodes);
+    for (Node node : nodes) {
+      Leaf stored = new Leaf(node, column.isFlat(), ParquetTypes.decoding(node));
+      Decoding decoding = stored.decoding();
+      if (node.physical() == Physical.INT96) {
+        String place = "column \"" + column.name() + "\" of " + name;
+        decoding = ParquetTypes.int96(int96Type(stored), place);
+      } else if (column.isFlat() && !metadata.isEmpty()) {
+        decoding = Portable.PARQUET.restore(decoding, metadata.get(noteKey(column.name())));
+      }
+      leaves.add(new Leaf(node, column.isFlat(), decoding));
+    }
+  }
+
+  static String noteKey(String column) {
+    return Portable.NOTE_KEY.concat(".").concat(column);
+  }
+
+  /**
+   * An INT96 holds more than a word can. Spark writes instants in microseconds; for any other
+   * writer, only the values tell whether the nanoseconds or the distant years must be kept.
+   */
+  private ColumnType int96Type(Leaf leaf) {
+    if (metadata.containsKey("org.apache.spark.sql.parquet.row.metadata")) {
+      return ColumnType.instant(6);
+    }
+    AtomicBoolean hasNanos = new AtomicBoolean();
+    run.workers()
+        .forEach(
+            groups.size(),
+            () ->
+                group -> {
+                  if (!hasNanos.get() && hasNanos(leaf, groups.get(group))) {
+                    hasNanos.set(true);
+                  }
+                });
+    return ColumnType.timestamp(hasNanos.get() ? 9 : 6);
+  }
+
+  private boolean hasNanos(Leaf leaf, Struct group) {
+    Cells cell = new Cells(ColumnType.BINARY, run.allocator());
+    int[] first = {0};
+    boolean found = false;
+    for (Page page : chunk(group, leaf).pages()) {
+      page.hold();
+      for (int i = 0; i < page.readable() && !found; i++) {
+        cell.clear();
+        page.read(i, first, 0, 1, cell);
+        found = !cell.isNull(0) && Memory.getLong(cell.address(0)) % 1000 != 0;
+      }
+      page.release();
+    }
+    return found;
+  }
+
+  Node column(int column) {
+    return columns.get(column);
+  }
+
+  Chunk chunk(Struct group, int leaf) {
+    return chunk(group, leaves.get(leaf));
+  }
+
+  private Chunk chunk(Struct group, Leaf leaf) {
+    Struct column = group.item(Group.COLUMNS, leaf.node().firstLeaf());
+    return new Chunk(
+        leaf, column, group.size(Group.ROWS), new Input(mapping.address(), dataBytes), pool);
+  }
+
+  TableDeltaException faultIn(int column, MalformedException fault) {
+    mapping.verifyUnchanged();
+    return fault.in(name, schema.field(column).name());
+  }
+
+  @Override
+  public boolean isRewritable(int column) {
+    Node node = columns.get(column);
+    return node.isFlat() && !ParquetTypes.decoding(node).type().equals(ColumnType.OTHER);
+  }
+
+  @Override
+  public Schema schema() {
+    return schema;
+  }
+
+  @Override
+  public List<Split> splits(int[] wanted) {
+    int[] distinct = Arrays.stream(wanted).distinct().toArray();
+    List<Split> splits = new ArrayList<>();
+    for (Struct group : groups) {
+      new RowGroup(this, group, distinct, run).addSplitsTo(splits);
+    }
+    return splits;
+  }
+
+  @Override
+  public long estimatedRows() {
+    return rows;
+  }
+
+  @Override
+  public void verifyUnchanged() {
+    mapping.verifyUnchanged();
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+    mapping.close();
+  }
+}

@@ -1,0 +1,168 @@
+package io.tabledelta.connectors.parquet;
+
+import static io.tabledelta.binary.MalformedException.require;
+
+import io.tabledelta.binary.MalformedException;
+import io.tabledelta.binary.Utf8;
+import io.tabledelta.connectors.format.BlockPool.Lease;
+import io.tabledelta.connectors.parquet.Spec.Encoding;
+import io.tabledelta.connectors.parquet.Spec.Physical;
+import io.tabledelta.memory.Memory;
+
+/** Checks the {@code count} values of a page, and lays them out, in place where it can. */
+record ValueDecoder(Leaf leaf, Input in, int count, Lease memory) {
+  private static final String OUTSIDE = "a value lies outside its page";
+
+  /** Whether decoded values refer to the bytes of their page. */
+  static boolean isInPlace(int encoding) {
+    return encoding == Encoding.PLAIN || encoding == Encoding.DELTA_LENGTH_BYTE_ARRAY;
+  }
+
+  PageValues decode(int encoding) {
+    Physical physical = leaf.node().physical();
+    int width = leaf.node().width();
+    if (count == 0) {
+      return new PageValues.None();
+    } else if (encoding == Encoding.PLAIN) {
+      return plain(physical, width);
+    } else if (encoding == Encoding.RLE && physical == Physical.BOOLEAN) {
+      return smallIntegers(new Runs(in.counted(), 1), 2);
+    } else if (encoding == Encoding.BYTE_STREAM_SPLIT && width > 0) {
+      return fixed(interleave(width));
+    } else if (encoding == Encoding.DELTA_BINARY_PACKED
+        && (physical == Physical.INT32 || physical == Physical.INT64)) {
+      return fixed(deltas(width));
+    } else if (encoding == Encoding.DELTA_LENGTH_BYTE_ARRAY && physical == Physical.BYTE_ARRAY) {
+      return afterLengths();
+    } else if (encoding == Encoding.DELTA_BYTE_ARRAY
+        && (physical == Physical.BYTE_ARRAY || physical == Physical.FIXED_BYTES)) {
+      return afterPrefixes(width);
+    }
+    throw new MalformedException(
+        "a page has an unknown encoding for " + physical + ", " + encoding);
+  }
+
+  PageValues indexes(PageValues dictionary, int size) {
+    return count == 0
+        ? new PageValues.None()
+        : new PageValues.Indexed(smallIntegers(new Runs(in, in.unsignedByte()), size), dictionary);
+  }
+
+  private PageValues smallIntegers(Runs runs, int limit) {
+    long address = memory.take((long) runs.width() * count);
+    runs.unpack(count, limit, address);
+    return new PageValues.Ints(address, runs.width(), (1L << (8 * runs.width())) - 1);
+  }
+
+  private PageValues plain(Physical physical, int width) {
+    return switch (physical) {
+      case BOOLEAN -> new PageValues.Bits(in.take((count + 7L) / 8));
+      case BYTE_ARRAY -> eachAfterItsLength();
+      default -> fixed(in.take((long) width * count));
+    };
+  }
+
+  private PageValues fixed(long address) {
+    return switch (leaf.node().physical()) {
+      case INT32, FLOAT -> new PageValues.Ints(address, Integer.BYTES, -1);
+      case INT64, DOUBLE -> new PageValues.Longs(address);
+      default -> new PageValues.FixedBytes(address, leaf.node().width());
+    };
+  }
+
+  private long interleave(int width) {
+    long streams = in.take((long) width * count);
+    long values = memory.take((long) width * count);
+    for (long stream = 0; stream < width; stream++) {
+      for (int i = 0; i < count; i++) {
+        Memory.putByte(
+            values + (long) width * i + stream, Memory.getByte(streams + stream * count + i));
+      }
+    }
+    return values;
+  }
+
+  private long deltas(int width) {
+    long values = memory.take((long) width * count);
+    Deltas.unpack(in, count, values, width);
+    return values;
+  }
+
+  private PageValues eachAfterItsLength() {
+    require(count <= in.remaining() / Integer.BYTES, OUTSIDE);
+    long data = in.address();
+    long offsets = memory.take(4L * (count + 1L));
+    int lengthBits = findEnds(data, in.remaining(), offsets, count);
+    if (leaf.isText() && lengthBits < 0x80) {
+      // The lengths are ASCII too, so the page can be checked as one text.
+      Utf8.check(data, Memory.getInt(offsets + 4L * count));
+      return new PageValues.Strings(data, offsets, Integer.BYTES);
+    }
+    return checked(new PageValues.Strings(data, offsets, Integer.BYTES));
+  }
+
+  /** Returns all the lengths, combined by OR. */
+  private static int findEnds(long data, long size, long offsets, int count) {
+    int lengthBits = 0;
+    long end = 0;
+    Memory.putInt(offsets, 0);
+    for (int i = 1; i <= count; i++) {
+      int length = Memory.getInt(data + end);
+      end += Integer.BYTES + (length & 0xFFFF_FFFFL);
+      if (end > size) {
+        throw new MalformedException(OUTSIDE);
+      }
+      lengthBits |= length;
+      Memory.putInt(offsets + 4L * i, (int) end);
+    }
+    return lengthBits;
+  }
+
+  private PageValues checked(PageValues.Strings strings) {
+    for (int i = 0, checked = leaf.isText() ? count : 0; i < checked; i++) {
+      int start = Memory.getInt(strings.offsets() + 4L * i) + strings.gap();
+      Utf8.check(strings.data() + start, Memory.getInt(strings.offsets() + 4L * i + 4) - start);
+    }
+    return strings;
+  }
+
+  private PageValues afterLengths() {
+    long offsets = memory.take(4L * (count + 1L));
+    Deltas.unpack(in, count, offsets + 4, Integer.BYTES);
+    long data = in.address();
+    Memory.putInt(offsets, 0);
+    for (int i = 1; i <= count; i++) {
+      in.take(Memory.getInt(offsets + 4L * i));
+      Memory.putInt(offsets + 4L * i, (int) (in.address() - data));
+    }
+    return checked(new PageValues.Strings(data, offsets, 0));
+  }
+
+  /** Each value starts with some bytes of the one before. */
+  private PageValues afterPrefixes(int width) {
+    long prefixes = deltas(Integer.BYTES);
+    long offsets = memory.take(4L * (count + 1L));
+    Deltas.unpack(in, count, offsets + 4, Integer.BYTES);
+    Memory.putInt(offsets, 0);
+    long end = 0;
+    for (long i = 0, length = 0; i < count; i++) {
+      long prefix = Memory.getInt(prefixes + 4 * i);
+      long suffix = Memory.getInt(offsets + 4 * i + 4);
+      require(prefix >= 0 && prefix <= length && suffix >= 0 && suffix <= in.remaining(), OUTSIDE);
+      length = prefix + suffix;
+      end += length;
+      require(end <= Integer.MAX_VALUE && (width == 0 || length == width), OUTSIDE);
+      Memory.putInt(offsets + 4 * i + 4, (int) end);
+    }
+    long data = memory.take(end);
+    for (long i = 0, previous = data; i < count; i++) {
+      long start = data + Memory.getInt(offsets + 4 * i);
+      int prefix = Memory.getInt(prefixes + 4 * i);
+      long suffix = data + Memory.getInt(offsets + 4 * i + 4) - start - prefix;
+      Memory.copy(previous, start, prefix);
+      Memory.copy(in.take(suffix), start + prefix, suffix);
+      previous = start;
+    }
+    return checked(new PageValues.Strings(data, offsets, 0));
+  }
+}
