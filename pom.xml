@@ -23,7 +23,8 @@
   </modules>
 
   <properties>
-    <maven.compiler.release>25</maven.compiler.release>
+    <maven.compiler.source>25</maven.compiler.source>
+    <maven.compiler.target>25</maven.compiler.target>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <arrow.version>19.0.0</arrow.version>
     <picocli.version>4.7.7</picocli.version>
@@ -211,6 +212,12 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <compilerArgs>
+              <!-- Memory uses Unsafe, and nothing else silences that warning. -->
+              <arg>-XDignore.symbol.file</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -327,6 +334,7 @@
             <configuration>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
+                <arg>-XDignore.symbol.file</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-Xplugin:ErrorProne ${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.tabledelta -XepOpt:NullAway:JSpecifyMode=true</arg>

@@ -4,6 +4,7 @@ import io.tabledelta.column.Batch;
 import io.tabledelta.column.Kind;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Allocator;
+import io.tabledelta.memory.TempFiles;
 import io.tabledelta.plan.Duplicates;
 import io.tabledelta.plan.PerColumn;
 import io.tabledelta.plan.Role;
@@ -20,7 +21,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
@@ -154,7 +154,7 @@ public abstract class Request<R extends Request<R>> implements Cloneable {
     return with("threads", threads, s -> s.threads = threads);
   }
 
-  /** The native memory that the run may use. By default, most of what the machine allows. */
+  /** The native memory to use before spilling to disk. By default, most of what the machine has. */
   public final R memory(long bytes) {
     require(bytes > 0, "--memory takes a size above zero, such as 2G.");
     return with("memory", bytes, s -> s.memory = bytes);
@@ -227,11 +227,10 @@ public abstract class Request<R extends Request<R>> implements Cloneable {
 
   protected final Run newRun() {
     Path temp =
-        Path.of(
-            Objects.requireNonNullElse(
-                settings.tempDirectory, System.getProperty("java.io.tmpdir")));
-    Allocator allocator =
-        new Allocator(settings.memory > 0 ? settings.memory : Long.MAX_VALUE, allocationWatcher);
+        settings.tempDirectory == null
+            ? TempFiles.systemDirectory()
+            : Path.of(settings.tempDirectory);
+    Allocator allocator = new Allocator(settings.memory, temp, allocationWatcher);
     return new Run(allocator, settings.threads, settings.batchRows, temp, progress);
   }
 

@@ -243,6 +243,7 @@ class DiffPropertiesTest {
     Diff stressed =
         diff.threads(1 + random.nextInt(4))
             .stress(List.of(1, 7, 4096).get(random.nextInt(3)), masks[random.nextInt(3)]);
+    stressed = random.nextInt(4) == 0 ? stressed.memory(1) : stressed;
     return random.nextInt(3) == 0 ? stressed.exact() : stressed;
   }
 

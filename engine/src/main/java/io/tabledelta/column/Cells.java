@@ -31,7 +31,7 @@ public final class Cells implements AutoCloseable {
   public Cells(ColumnType type, Allocator allocator) {
     this.type = type;
     this.isWord = type.isWord();
-    this.copies = new Region(allocator);
+    this.copies = Region.hot(allocator);
   }
 
   public ColumnType type() {
@@ -79,6 +79,16 @@ public final class Cells implements AutoCloseable {
     return isWord
         ? words[row] == other.words[otherRow]
         : length <= 0 || Memory.equal(words[row], other.words[otherRow], length);
+  }
+
+  /** Lists the rows whose cells are not {@link #identical} to the other's, and returns how many. */
+  public int findDifferent(Cells other, int[] rows) {
+    int count = 0;
+    for (int row = 0; row < size; row++) {
+      rows[count] = row;
+      count += identical(row, other, row) ? 0 : 1;
+    }
+    return count;
   }
 
   public void addNull() {

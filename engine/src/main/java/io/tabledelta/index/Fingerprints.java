@@ -20,7 +20,7 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class Fingerprints {
   private static final int BLOCK = 16;
 
-  private final long[] stream;
+  private final long stream;
   private final long[] slots;
   private final long[] low = new long[Batch.MAX_ROWS];
   private final long[] high = new long[Batch.MAX_ROWS];
@@ -83,22 +83,23 @@ public final class Fingerprints {
       partial[row] = true;
       anyPartial = true;
     }
-    long left = length + stream[0];
-    long digestLow = left * stream[1];
-    long digestHigh = unsignedMultiplyHigh(left, stream[1]);
+    long key = stream;
+    long left = length + Memory.getLong(key);
+    long right = Memory.getLong(key + Long.BYTES);
+    long digestLow = left * right;
+    long digestHigh = unsignedMultiplyHigh(left, right);
     // The last block is the last 16 bytes, and so may overlap the one before.
     long last = address + hashed - BLOCK;
-    int word = 2;
-    for (long block = address; block < last; block += BLOCK, word += 2) {
-      left = Memory.getLong(block) + stream[word];
-      long right = Memory.getLong(block + Long.BYTES) + stream[word + 1];
+    for (long block = address; ; block = Math.min(block + BLOCK, last)) {
+      key += BLOCK;
+      left = Memory.getLong(block) + Memory.getLong(key);
+      right = Memory.getLong(block + Long.BYTES) + Memory.getLong(key + Long.BYTES);
       digestLow += left * right;
       digestHigh += unsignedMultiplyHigh(left, right);
+      if (block == last) {
+        break;
+      }
     }
-    left = Memory.getLong(last) + stream[word];
-    long right = Memory.getLong(last + Long.BYTES) + stream[word + 1];
-    digestLow += left * right;
-    digestHigh += unsignedMultiplyHigh(left, right);
     addBlock(row, digestLow + slots[at + 2], digestHigh + slots[at + 3]);
   }
 

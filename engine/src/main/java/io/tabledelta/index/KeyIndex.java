@@ -1,8 +1,8 @@
 package io.tabledelta.index;
 
-import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.Block;
 import io.tabledelta.memory.Memory;
+import io.tabledelta.spi.Run;
 
 /**
  * An off-heap table from a key's hash to a row, sized once and filled by many threads. A slot is 8
@@ -12,16 +12,27 @@ import io.tabledelta.memory.Memory;
 public final class KeyIndex implements AutoCloseable {
   public static final int NONE = -1;
 
+  /** How many slots to touch at once: enough to overlap, few enough to stay in the TLB. */
+  public static final int STRIDE = 64;
+
+  private static final long CLEARED_AT_ONCE = 4 << 20;
+
   private final Block block;
   private final long first;
   private final long end;
   private final long capacity;
 
-  public KeyIndex(long rows, Allocator allocator) {
+  public KeyIndex(long rows, Run run) {
     this.capacity = rows + rows / 2 + 16;
-    this.block = allocator.allocate(capacity * Long.BYTES);
+    this.block = run.allocator().allocateHot(capacity * Long.BYTES);
     this.first = block.address();
     this.end = first + block.size();
+    run.workers().forEach((int) Math.ceilDiv(block.size(), CLEARED_AT_ONCE), () -> this::clear);
+  }
+
+  private void clear(int piece) {
+    long from = first + piece * CLEARED_AT_ONCE;
+    Memory.fill(from, Math.min(CLEARED_AT_ONCE, end - from), (byte) 0);
   }
 
   /** Adds a row, and returns {@link #NONE}; or returns the leader that already has its place. */
@@ -51,16 +62,13 @@ public final class KeyIndex implements AutoCloseable {
     }
   }
 
-  /**
-   * Reads the slots of many hashes with no branch between them, so that their cache misses overlap.
-   * The caller must keep the result, or the compiler drops the reads.
-   */
-  public long touch(long[] hashes, int from, int to) {
+  /** Reads the slots of up to {@link #STRIDE} hashes, so that their cache misses overlap. */
+  public void touch(long[] hashes, int from, int to) {
     long sum = 0;
     for (int i = from; i < to; i++) {
       sum += Memory.getLong(home(hashes[i]));
     }
-    return sum;
+    Memory.consume(sum);
   }
 
   private long home(long hash) {

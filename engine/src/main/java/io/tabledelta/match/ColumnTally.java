@@ -1,6 +1,7 @@
 package io.tabledelta.match;
 
 import io.tabledelta.column.Cells;
+import io.tabledelta.memory.Memory;
 import io.tabledelta.plan.ColumnPair;
 import io.tabledelta.result.Summary;
 import io.tabledelta.rule.ChangePattern;
@@ -113,7 +114,9 @@ final class ColumnTally {
     private final Profile seen = new Profile();
     private final TextParser parser;
     private final Scalar value = new Scalar();
-    private boolean open = true;
+    private boolean isFirst = true;
+    private boolean numbers = true;
+    private boolean dates = true;
 
     Witness(Operand operand) {
       this.operand = operand;
@@ -121,12 +124,35 @@ final class ColumnTally {
     }
 
     boolean isOpen() {
-      return open;
+      return numbers || dates;
     }
 
     void observe(Cells cells, int row) {
-      seen.observe(cells, row, parser, value, null);
-      open = isUndecided(Reading.POINT) || isUndecided(Reading.DAY_FIRST);
+      int length = cells.length(row);
+      // The first cell shows what kind of column this is. After it, only a telling one matters.
+      if (length > 0
+          && (isFirst
+              || (numbers && hasMark(cells.address(row), length))
+              || (dates && startsWithDayOrMonth(cells.address(row), length)))) {
+        seen.observe(cells, row, parser, value, null);
+        isFirst = false;
+        numbers = isUndecided(Reading.POINT);
+        dates = isUndecided(Reading.DAY_FIRST);
+      }
+    }
+
+    private static boolean hasMark(long address, int length) {
+      for (int i = 0; i < length; i++) {
+        byte character = Memory.getByte(address + i);
+        if (character == '.' || character == ',') {
+          return true;
+        }
+      }
+      return false;
+    }
+
+    private static boolean startsWithDayOrMonth(long address, int length) {
+      return length > 2 && (Memory.getByte(address + 1) < '0' || Memory.getByte(address + 2) < '0');
     }
 
     private boolean isUndecided(Reading kind) {

@@ -26,15 +26,12 @@ final class Crowds {
 
   long[] newMembers = {};
 
-  /** Keeps the compiler from dropping reads that only warm the cache. */
-  long touched;
-
   Crowds(Run run) {
     this.run = run;
   }
 
   KeyIndex indexOld(Side older) {
-    KeyIndex index = new KeyIndex(older.rows, run.allocator());
+    KeyIndex index = new KeyIndex(older.rows, run);
     forEachPart(older, true, (hashes, ids, count) -> addAll(index, hashes, ids, count, 0));
     return index;
   }
@@ -45,7 +42,7 @@ final class Crowds {
     if (countClaimed(older) != newer.rows - unmatched) {
       findSecondClaims(older, newer, index);
     }
-    try (KeyIndex newKeys = new KeyIndex(unmatched, run.allocator())) {
+    try (KeyIndex newKeys = new KeyIndex(unmatched, run)) {
       forEachPart(
           newer, false, (hashes, ids, count) -> addAll(newKeys, hashes, ids, count, NEW_LEADER));
       if (!leaders.isEmpty()) {
@@ -60,8 +57,14 @@ final class Crowds {
   }
 
   private void addAll(KeyIndex index, long[] hashes, int[] ids, int count, int mark) {
-    touched = index.touch(hashes, 0, count);
-    for (int i = 0; i < count; i++) {
+    for (int from = 0; from < count; from += KeyIndex.STRIDE) {
+      addStride(index, hashes, ids, from, Math.min(from + KeyIndex.STRIDE, count), mark);
+    }
+  }
+
+  private void addStride(KeyIndex index, long[] hashes, int[] ids, int from, int to, int mark) {
+    index.touch(hashes, from, to);
+    for (int i = from; i < to; i++) {
       int leader = index.add(hashes[i], ids[i]);
       if (leader != KeyIndex.NONE) {
         leaders.add(leader | mark);
@@ -88,7 +91,7 @@ final class Crowds {
   /** Makes every claim again, one at a time, to see which old rows have two. */
   private void findSecondClaims(Side older, Side newer, KeyIndex index) {
     for (Part part : older.parts) {
-      Memory.segment(part.links, part.size).fill(Link.ALONE);
+      Memory.fill(part.links, part.size, Link.ALONE);
     }
     for (Part part : newer.parts) {
       for (int row = 0; row < part.size; row++) {
@@ -115,7 +118,6 @@ final class Crowds {
         side,
         isOld,
         (hashes, ids, count) -> {
-          touched = index.touch(hashes, 0, count);
           for (int i = 0; i < count; i++) {
             addIfCrowded(index.find(hashes[i]) | mark, ids[i], members);
           }

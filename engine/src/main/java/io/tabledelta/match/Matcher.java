@@ -38,7 +38,7 @@ final class Matcher {
     this.plan = plan;
     this.settings = settings;
     this.run = run;
-    this.hashKey = HashKey.random(plan.pairs().size());
+    this.hashKey = HashKey.random(plan.pairs().size(), run.allocator());
   }
 
   Matched match(int[] oldColumns, int[] newColumns) {
@@ -106,11 +106,12 @@ final class Matcher {
 
   private Function<Batch, Part> oldScanner() {
     RowHasher hasher = hasher(true);
+    Region entries = Region.hot(run.allocator());
     Region region = new Region(run.allocator());
     return batch -> {
       hasher.hash(batch);
       Part part = new Part(batch, region.allocate(2L * batch.size()));
-      part.hashes = region.allocate((long) Part.ENTRY_BYTES * part.size);
+      part.hashes = entries.allocate((long) Part.ENTRY_BYTES * part.size);
       storeEntries(
           part, hasher.keyHashes(), hasher.fingerprints().low(), hasher.fingerprints().high());
       return part;

@@ -35,6 +35,9 @@ public final class Pairs implements AutoCloseable {
   private final Map<Integer, String> reasons;
   private final @Nullable ChangeKind[] kinds = new ChangeKind[Batch.MAX_ROWS];
   private final byte[][] verdicts;
+  private final int[][] unequal;
+  private final int[] unequalCounts;
+  private final int[] strangers = new int[Batch.MAX_ROWS];
   private boolean mayDiffer;
   private boolean judged;
 
@@ -60,6 +63,8 @@ public final class Pairs implements AutoCloseable {
     this.rejudged = rejudged;
     this.reasons = reasons;
     this.verdicts = new byte[compared.size()][0];
+    this.unequal = new int[compared.size()][0];
+    this.unequalCounts = new int[compared.size()];
   }
 
   /** Starts again with no rows. Unless they {@code mayDiffer}, every verdict will be "equal". */
@@ -144,40 +149,72 @@ public final class Pairs implements AutoCloseable {
   }
 
   /** The ordinals of a column's verdicts, for rows that may differ. */
-  byte[] verdicts(int pair) {
+  private byte[] verdicts(int pair) {
     if (!judged) {
       Cells[] left = oldCells(compared.columns(true));
       Cells[] right = newCells(compared.columns(false));
       for (int p = 0; p < verdicts.length; p++) {
-        verdicts[p] = verdicts[p].length < size() ? new byte[size()] : verdicts[p];
-        judge(compared.get(p), left[p], right[p], rejudged[p], verdicts[p]);
+        if (verdicts[p].length < size()) {
+          verdicts[p] = new byte[size()];
+          unequal[p] = new int[size()];
+        }
+        judge(p, left[p], right[p]);
       }
       judged = true;
     }
     return verdicts[pair];
   }
 
-  private void judge(ColumnRule rule, Cells left, Cells right, boolean everyCell, byte[] into) {
-    Cells commonLeft = rule.commonOld(left);
-    Cells commonRight = rule.commonNew(right);
-    Arrays.fill(into, 0, size(), (byte) Verdict.EQUAL.ordinal());
-    for (int row = 0; row < size(); row++) {
-      boolean doubtful =
-          !commonLeft.identical(row, commonRight, row) || (everyCell && !left.isNull(row));
-      if (doubtful && hasOld(row) && hasNew(row)) {
-        into[row] = (byte) rule.judge(left, right, row).ordinal();
+  private void judge(int pair, Cells left, Cells right) {
+    ColumnRule rule = compared.get(pair);
+    int[] rows = unequal[pair];
+    int doubtful =
+        rejudged[pair]
+            ? findPresent(left, right, rows)
+            : rule.commonOld(left).findDifferent(rule.commonNew(right), rows);
+    Arrays.fill(verdicts[pair], 0, size(), (byte) Verdict.EQUAL.ordinal());
+    int count = 0;
+    for (int i = 0; i < doubtful; i++) {
+      int row = rows[i];
+      Verdict verdict = hasOld(row) && hasNew(row) ? rule.judge(left, right, row) : Verdict.EQUAL;
+      if (verdict != Verdict.EQUAL) {
+        verdicts[pair][row] = (byte) verdict.ordinal();
+        rows[count++] = row;
       }
     }
+    unequalCounts[pair] = count;
+  }
+
+  private static int findPresent(Cells left, Cells right, int[] rows) {
+    int count = 0;
+    for (int row = 0; row < left.size(); row++) {
+      rows[count] = row;
+      count += left.isNull(row) && right.isNull(row) ? 0 : 1;
+    }
+    return count;
+  }
+
+  /** How many rows of a column are not simply equal, once the pairs are classified. */
+  int unequalCount(int pair) {
+    return unequalCounts[pair];
+  }
+
+  int unequalRow(int pair, int position) {
+    return unequal[pair][position];
   }
 
   /** Puts each pair into the stream that its verdicts and the columns' roles call for. */
   void classify() {
     for (int p = 0; p < verdicts.length; p++) {
       byte[] column = verdicts(p);
-      boolean isType2 = comparedPairs.get(p).role() == Role.TYPE2;
-      for (int row = 0; row < size(); row++) {
+      ChangeKind kind =
+          comparedPairs.get(p).role() == Role.TYPE2
+              ? ChangeKind.CHANGED_TYPE2
+              : ChangeKind.CHANGED_TYPE1;
+      for (int i = 0; i < unequalCounts[p]; i++) {
+        int row = unequal[p][i];
         if (column[row] == Verdict.CHANGED.ordinal() && kinds[row] != ChangeKind.CHANGED_TYPE2) {
-          kinds[row] = isType2 ? ChangeKind.CHANGED_TYPE2 : ChangeKind.CHANGED_TYPE1;
+          kinds[row] = kind;
         }
       }
     }
@@ -189,14 +226,12 @@ public final class Pairs implements AutoCloseable {
     Cells[] right = newCells(keyAndCompared(false));
     boolean any = false;
     for (int k = 0; k < keys.size(); k++) {
-      Cells commonLeft = keys.common(k, true, left[k]);
-      Cells commonRight = keys.common(k, false, right[k]);
-      for (int row = 0; row < size(); row++) {
-        if (!commonLeft.identical(row, commonRight, row)) {
-          older.side.setLink(older.ids[row], Link.ALONE);
-          newer.side.setPartner(newer.ids[row], Side.NONE, Link.ALONE);
-          any = true;
-        }
+      int count =
+          keys.common(k, true, left[k]).findDifferent(keys.common(k, false, right[k]), strangers);
+      for (int i = 0; i < count; i++) {
+        older.side.setLink(older.ids[strangers[i]], Link.ALONE);
+        newer.side.setPartner(newer.ids[strangers[i]], Side.NONE, Link.ALONE);
+        any = true;
       }
     }
     return any;

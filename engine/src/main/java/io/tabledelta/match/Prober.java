@@ -12,7 +12,7 @@ import io.tabledelta.memory.Region;
  * sequence. When that keeps failing, it looks up a stride of rows at once to overlap cache misses.
  */
 final class Prober {
-  private static final int STRIDE = 256;
+  private static final int STRIDE = KeyIndex.STRIDE;
 
   private final Part[] oldParts;
   private final long[] oldEntries;
@@ -22,9 +22,6 @@ final class Prober {
   private final int[] found = new int[Batch.MAX_ROWS];
   private int expected;
   private boolean inOrder = true;
-
-  /** Keeps the compiler from dropping reads that only warm the cache. */
-  long touched;
 
   Prober(Side older, KeyIndex index, boolean trustsFingerprints) {
     this.oldParts = older.parts;
@@ -71,7 +68,8 @@ final class Prober {
   }
 
   private void findScattered(long[] hashes, int from, int to) {
-    long sum = index.touch(hashes, from, to);
+    index.touch(hashes, from, to);
+    long sum = 0;
     for (int row = from; row < to; row++) {
       found[row] = index.find(hashes[row]);
     }
@@ -80,7 +78,7 @@ final class Prober {
         sum += Memory.getLong(entry(found[row]) + 8) + Memory.getLong(entry(found[row]) + 16);
       }
     }
-    touched += sum;
+    Memory.consume(sum);
   }
 
   private int countInSequence(int from, int to) {

@@ -116,12 +116,11 @@ final class Settler {
     Cells[] left = pairs.oldCells(pairs.comparedRules().columns(true));
     Cells[] right = pairs.newCells(pairs.comparedRules().columns(false));
     for (int pair = 0; pair < tallies.length; pair++) {
-      byte[] verdicts = pairs.verdicts(pair);
-      for (int row = 0; row < pairs.size(); row++) {
-        if (verdicts[row] != Verdict.EQUAL.ordinal()
-            && counts(pairs.verdict(pair, row), pairs.kind(row))) {
-          tallies[pair].count(
-              pairs.verdict(pair, row), left[pair], right[pair], row, pairs.newer.ids[row]);
+      for (int i = 0; i < pairs.unequalCount(pair); i++) {
+        int row = pairs.unequalRow(pair, i);
+        Verdict verdict = pairs.verdict(pair, row);
+        if (counts(verdict, pairs.kind(row))) {
+          tallies[pair].count(verdict, left[pair], right[pair], row, pairs.newer.ids[row]);
         }
       }
     }

@@ -1,20 +1,17 @@
 package io.tabledelta.memory;
 
-import java.lang.foreign.Arena;
-
-/** Zeroed native memory, aligned to 8 bytes. It lives until it or its allocator is closed. */
+/** Native memory, aligned to 8 bytes. It lives until it or its allocator is closed. */
 public final class Block implements AutoCloseable {
   private final Allocator owner;
-  private final Arena arena;
   private final long address;
   private final long size;
+  private final boolean spilled;
 
-  @SuppressWarnings("MustBeClosedChecker") // The block owns the arena.
-  Block(Allocator owner, long size) {
+  Block(Allocator owner, long address, long size, boolean spilled) {
     this.owner = owner;
-    this.arena = Arena.ofShared();
-    this.address = arena.allocate(size, Long.BYTES).address();
+    this.address = address;
     this.size = size;
+    this.spilled = spilled;
   }
 
   public long address() {
@@ -25,10 +22,13 @@ public final class Block implements AutoCloseable {
     return size;
   }
 
+  /** Whether the block lies in a temporary file, where a read at random may wait for the disk. */
+  public boolean isSpilled() {
+    return spilled;
+  }
+
   @Override
   public void close() {
-    if (owner.release(this)) {
-      arena.close();
-    }
+    owner.free(this, spilled);
   }
 }

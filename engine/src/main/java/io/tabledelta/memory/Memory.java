@@ -1,50 +1,71 @@
 package io.tabledelta.memory;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.VarHandle;
+import java.lang.reflect.Field;
+import java.util.Objects;
+import sun.misc.Unsafe;
 
 /**
  * Little-endian access to native memory by address. Nothing here checks bounds: an address must
  * come from a live {@link Block} or mapping, and a length read from a file must be checked first.
+ *
+ * <p>This is the one class that uses {@code Unsafe}, which Arrow needs as well. Memory segments are
+ * as fast once compiled, but a run lasts about a second, and they cost most of that to compile.
  */
+@SuppressWarnings("removal")
 public final class Memory {
-  private static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
-  private static final VarHandle ATOMIC_LONG = JAVA_LONG.varHandle();
+  private static final Unsafe UNSAFE = unsafe();
+  private static final long BYTE_ARRAY = Unsafe.ARRAY_BYTE_BASE_OFFSET;
   private static final int SMALLEST_PAGE = 4096;
+  private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
+  private static final long NEVER = 0x5EED_5EED_5EED_5EEDL;
 
   private Memory() {}
 
+  private static Unsafe unsafe() {
+    try {
+      Field field = Unsafe.class.getDeclaredField("theUnsafe");
+      field.setAccessible(true);
+      return (Unsafe) field.get(null);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("This JVM has no sun.misc.Unsafe", e);
+    }
+  }
+
+  static long allocate(long size) {
+    return UNSAFE.allocateMemory(size);
+  }
+
+  static void free(long address) {
+    UNSAFE.freeMemory(address);
+  }
+
   public static byte getByte(long address) {
-    return ALL.get(JAVA_BYTE, address);
+    return UNSAFE.getByte(address);
   }
 
   public static int getInt(long address) {
-    return ALL.get(JAVA_INT_UNALIGNED, address);
+    return UNSAFE.getInt(address);
   }
 
   public static long getLong(long address) {
-    return ALL.get(JAVA_LONG_UNALIGNED, address);
+    return UNSAFE.getLong(address);
   }
 
   public static void putByte(long address, byte value) {
-    ALL.set(JAVA_BYTE, address, value);
+    UNSAFE.putByte(address, value);
   }
 
   public static void putInt(long address, int value) {
-    ALL.set(JAVA_INT_UNALIGNED, address, value);
+    UNSAFE.putInt(address, value);
   }
 
   public static void putLong(long address, long value) {
-    ALL.set(JAVA_LONG_UNALIGNED, address, value);
+    UNSAFE.putLong(address, value);
   }
 
   public static boolean compareAndSetLong(long address, long expected, long value) {
-    return ATOMIC_LONG.compareAndSet(ALL, address, expected, value);
+    return UNSAFE.compareAndSwapLong(null, address, expected, value);
   }
 
   /** The first {@code length} bytes (0 to 8) as a word, the rest zero. Safe at the end of a map. */
@@ -65,23 +86,27 @@ public final class Memory {
   }
 
   public static boolean equal(long left, long right, int length) {
-    int i = 0;
-    for (; length - i > Long.BYTES; i += Long.BYTES) {
-      if (getLong(left + i) != getLong(right + i)) {
-        return false;
-      }
+    if (length <= Long.BYTES) {
+      return getPrefix(left, length) == getPrefix(right, length);
     }
-    return getPrefix(left + i, length - i) == getPrefix(right + i, length - i);
+    long last = length - Long.BYTES;
+    long difference = getLong(left + last) ^ getLong(right + last);
+    for (long at = 0; at < last && difference == 0; at += Long.BYTES) {
+      difference = getLong(left + at) ^ getLong(right + at);
+    }
+    return difference == 0;
   }
 
   public static boolean isAscii(long address, long length) {
-    long bits = 0;
-    int words = (int) (length >>> 3);
-    for (int i = 0; i < words; i++) {
-      bits |= getLong(address + 8L * i);
+    if (length <= Long.BYTES) {
+      return (getPrefix(address, (int) length) & HIGH_BITS) == 0;
     }
-    return ((bits | getPrefix(address + 8L * words, (int) length & 7)) & 0x8080_8080_8080_8080L)
-        == 0;
+    long last = address + length - Long.BYTES;
+    long bits = getLong(last);
+    for (long at = address; at < last; at += Long.BYTES) {
+      bits |= getLong(at);
+    }
+    return (bits & HIGH_BITS) == 0;
   }
 
   /** Orders two byte strings as unsigned bytes, which for UTF-8 is the order of code points. */
@@ -95,16 +120,31 @@ public final class Memory {
     return Integer.compare(leftLength, rightLength);
   }
 
+  /**
+   * Keeps the compiler from dropping the reads, made only to warm the cache, that gave this sum.
+   */
+  public static void consume(long sum) {
+    if (sum == NEVER) {
+      Thread.onSpinWait();
+    }
+  }
+
+  public static void fill(long address, long length, byte value) {
+    UNSAFE.setMemory(address, length, value);
+  }
+
   public static void copy(long from, long to, long length) {
-    MemorySegment.copy(ALL, from, ALL, to, length);
+    UNSAFE.copyMemory(from, to, length);
   }
 
   public static void copy(byte[] from, int offset, long to, int length) {
-    MemorySegment.copy(from, offset, ALL, JAVA_BYTE, to, length);
+    Objects.checkFromIndexSize(offset, length, from.length);
+    UNSAFE.copyMemory(from, BYTE_ARRAY + offset, null, to, length);
   }
 
   public static void copy(long from, byte[] to, int offset, int length) {
-    MemorySegment.copy(ALL, JAVA_BYTE, from, to, offset, length);
+    Objects.checkFromIndexSize(offset, length, to.length);
+    UNSAFE.copyMemory(null, from, to, BYTE_ARRAY + offset, length);
   }
 
   public static byte[] bytes(long address, int length) {
@@ -115,6 +155,6 @@ public final class Memory {
 
   /** A bounds-checked view, for libraries that take segments or buffers. */
   public static MemorySegment segment(long address, long length) {
-    return ALL.asSlice(address, length);
+    return MemorySegment.ofAddress(address).reinterpret(length);
   }
 }

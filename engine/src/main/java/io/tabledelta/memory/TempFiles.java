@@ -14,6 +14,10 @@ import java.nio.file.Path;
 public final class TempFiles {
   private TempFiles() {}
 
+  public static Path systemDirectory() {
+    return Path.of(System.getProperty("java.io.tmpdir"));
+  }
+
   /** On Unix the file loses its name at once; Windows removes it when it is closed. */
   public static FileChannel open(Path directory) {
     try {

@@ -2,6 +2,7 @@ package io.tabledelta.spi;
 
 import io.tabledelta.column.Batch;
 import io.tabledelta.memory.Allocator;
+import io.tabledelta.memory.TempFiles;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,13 +26,13 @@ public final class Run implements AutoCloseable {
     this.progress = progress;
   }
 
-  /** A run on every core, with no memory budget. */
+  /** A run on every core, with most of the machine's memory. */
   public static Run withDefaults() {
     return new Run(
         new Allocator(),
         Runtime.getRuntime().availableProcessors(),
         Batch.MAX_ROWS,
-        Path.of(System.getProperty("java.io.tmpdir")),
+        TempFiles.systemDirectory(),
         Progress.NONE);
   }
 

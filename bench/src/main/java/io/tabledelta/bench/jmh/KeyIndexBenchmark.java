@@ -1,7 +1,7 @@
 package io.tabledelta.bench.jmh;
 
 import io.tabledelta.index.KeyIndex;
-import io.tabledelta.memory.Allocator;
+import io.tabledelta.spi.Run;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -17,7 +17,6 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.infra.Blackhole;
 
 /**
  * The engine's key index beside two general maps. On one thread, each is sized for the rows, filled
@@ -25,7 +24,7 @@ import org.openjdk.jmh.infra.Blackhole;
  */
 @State(Scope.Benchmark)
 public class KeyIndexBenchmark extends Timing {
-  private static final int BATCH = 256;
+  private static final int BATCH = KeyIndex.STRIDE;
 
   @Param("5000000")
   public int rows;
@@ -44,21 +43,21 @@ public class KeyIndexBenchmark extends Timing {
 
   /** The index keeps half of a hash, so each find is confirmed against the row, as a run does. */
   @Benchmark
-  public int keyIndex(Blackhole blackhole) {
+  public int keyIndex() {
     int confirmed = 0;
     int[] found = new int[BATCH];
-    try (Allocator allocator = new Allocator();
-        KeyIndex index = new KeyIndex(rows, allocator)) {
+    try (Run run = Run.withDefaults();
+        KeyIndex index = new KeyIndex(rows, run)) {
       for (int from = 0; from < rows; from += BATCH) {
         int to = Math.min(from + BATCH, rows);
-        blackhole.consume(index.touch(hashes, from, to));
+        index.touch(hashes, from, to);
         for (int row = from; row < to; row++) {
           index.add(hashes[row], row);
         }
       }
       for (int from = 0; from < rows; from += BATCH) {
         int to = Math.min(from + BATCH, rows);
-        blackhole.consume(index.touch(probes, from, to));
+        index.touch(probes, from, to);
         for (int probe = from; probe < to; probe++) {
           found[probe - from] = index.find(probes[probe]);
         }

@@ -15,21 +15,23 @@ import io.tabledelta.memory.Memory;
 record CsvBatch(Body body, long start, long offsets, int size, long end, boolean dense)
     implements Batch {
 
+  /** Up to this many columns are each sought by themselves; for more, the whole row is cut. */
+  private static final int FEW_COLUMNS = 2;
+
   @Override
   public void read(int[] columns, int[] rows, int from, int to, Cells[] into) {
-    int first = Integer.MAX_VALUE;
-    int last = -1;
-    for (int i = 0; i < columns.length; i++) {
-      first = Math.min(first, columns[i]);
-      last = Math.max(last, columns[i]);
-      into[i].extend(to - from);
+    for (Cells cells : into) {
+      cells.extend(to - from);
     }
-    if (columns.length == 1) {
-      readOne(first, rows, from, to, into[0]);
-    } else if (columns.length > 1) {
-      long[] bounds = new long[last + 2];
+    if (columns.length <= FEW_COLUMNS) {
+      for (int i = 0; i < columns.length; i++) {
+        readOne(columns[i], rows, from, to, into[i]);
+      }
+    } else {
+      long[] starts = new long[body.syntax().fields() + 1];
       for (int i = from; i < to; i++) {
-        readRow(rows[i], first, bounds, columns, into, to - i);
+        body.fields().split(startOf(rows[i]), endOf(rows[i]), body.end(), starts);
+        decodeRow(starts, columns, into, to - i);
       }
     }
     for (Cells cells : into) {
@@ -46,23 +48,19 @@ record CsvBatch(Body body, long start, long offsets, int size, long end, boolean
     }
   }
 
-  /** Finds where each field starts, then fills the cell that is {@code back} from the last. */
-  private void readRow(int row, int first, long[] bounds, int[] columns, Cells[] into, int back) {
+  /** Fills, in each column, the cell that is {@code back} from the end. */
+  private void decodeRow(long[] starts, int[] columns, Cells[] into, int back) {
     FieldReader fields = body.fields();
-    bounds[first] = fields.skip(0, first, startOf(row), end);
-    for (int field = first; field < bounds.length - 1; field++) {
-      bounds[field + 1] = fields.endOf(field, bounds[field], end) + 1;
-    }
     for (int i = 0; i < columns.length; i++) {
       int column = columns[i];
-      fields.decode(column, bounds[column], bounds[column + 1] - 1, into[i], into[i].size() - back);
+      fields.decode(column, starts[column], starts[column + 1] - 1, into[i], into[i].size() - back);
     }
   }
 
   @Override
   public void readRaw(int first, int last, Cells into) {
     FieldReader fields = body.fields();
-    boolean toRecordEnd = dense && last == body.syntax().fields() - 1;
+    boolean toRecordEnd = last == body.syntax().fields() - 1;
     int shift = into.extend(size);
     for (int row = 0; row < size; row++) {
       long from = fields.skip(0, first, startOf(row), end);
@@ -79,6 +77,10 @@ record CsvBatch(Body body, long start, long offsets, int size, long end, boolean
   private long endOf(int row) {
     if (row == size - 1) {
       return end;
+    }
+    if (!dense) {
+      int last = body.syntax().fields() - 1;
+      return body.fields().endOf(last, body.fields().skip(0, last, startOf(row), end), end);
     }
     long position = startOf(row + 1) - 1;
     while (position > start && Lines.isBreak(Memory.getByte(position - 1))) {

@@ -34,6 +34,38 @@ final class FieldReader {
         : Words.findFieldEnd(delimiters, position, end);
   }
 
+  /**
+   * Finds where each field of a record starts, and where one after the last would.
+   *
+   * <p>Up to its first quote, a record is cut 64 bytes at a time: their separators become the bits
+   * of one word, so the one branch that is hard to predict is taken once for them all.
+   *
+   * @param starts room for a position for each field, and one more
+   * @param limit how far whole words may be read
+   */
+  void split(long start, long end, long limit, long[] starts) {
+    starts[0] = start;
+    int field = 0;
+    long quotes = 0;
+    for (long block = start;
+        field < lastField && quotes == 0 && limit - block >= Long.SIZE;
+        block += Long.SIZE) {
+      long separators = 0;
+      for (int at = 0; at < Long.SIZE; at += Long.BYTES) {
+        long word = Memory.getLong(block + at);
+        separators |= Words.gather(Words.all(word, delimiters)) << at;
+        quotes |= Words.first(word, QUOTES);
+      }
+      for (; separators != 0 && quotes == 0 && field < lastField; separators &= separators - 1) {
+        starts[++field] = block + Long.numberOfTrailingZeros(separators) + 1;
+      }
+    }
+    for (; field < lastField; field++) {
+      starts[field + 1] = Math.min(end, endOf(field, starts[field], end)) + 1;
+    }
+    starts[lastField + 1] = end + 1;
+  }
+
   /** Where a later field starts, given where an earlier one does. */
   long skip(int from, int to, long start, long end) {
     long position = start;

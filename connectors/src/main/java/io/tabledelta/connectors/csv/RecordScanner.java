@@ -34,34 +34,64 @@ final class RecordScanner {
   /**
    * Returns the position of the record's line end, or of the end of the text.
    *
-   * <p>The loop's usual turn takes eight plain ASCII bytes and only counts their separators. It
-   * stops at a byte that is a quote, beyond ASCII, or from 0x0A to 0x0F (which a tab is not).
+   * <p>The loop's usual turn takes sixteen plain ASCII bytes and only counts their separators.
    */
   long scan(long start) {
-    int count = 1;
+    long delimiters = this.delimiters;
+    long count = 1;
     long position = start;
     while (true) {
-      long word = Words.at(position, end);
-      long stops = (((word ^ ONES * 0x0F) - ONES * 6) | ((word ^ QUOTES) - ONES) | word) & HIGH;
-      long separators = ~((word ^ delimiters) + ~HIGH) & HIGH;
-      if (stops == 0) {
-        count += Words.count(separators);
-        position += Long.BYTES;
+      long word;
+      long next;
+      if (end - position >= 2 * Long.BYTES) {
+        word = Memory.getLong(position);
+        next = Memory.getLong(position + Long.BYTES);
+      } else {
+        word = Words.at(position, end);
+        next = Words.at(position + Long.BYTES, end);
+      }
+      long separators = separators(word, delimiters);
+      long nextSeparators = separators(next, delimiters);
+      long stops = stops(word, separators);
+      long nextStops = stops(next, nextSeparators);
+      if ((stops | nextStops) == 0) {
+        count += ((separators >>> 7) + (nextSeparators >>> 7)) * ONES >>> 56;
+        position += 2 * Long.BYTES;
         continue;
       }
-      count += Words.count(separators & (stops - 1) & ~stops);
-      int index = Words.index(stops);
-      position += index;
-      byte stop = (byte) (word >>> (index * 8));
+      // With no branch: all ones if the stop is in the second word.
+      long second = ((stops - 1) & ~stops) >> 63;
+      long before = (separators & (stops - 1) & ~stops) >>> 7;
+      count +=
+          (before + ((nextSeparators & (nextStops - 1) & ~nextStops & second) >>> 7)) * ONES >>> 56;
+      position += Words.index(stops) + (Words.index(nextStops) & second);
+      byte stop = position < end ? Memory.getByte(position) : (byte) '\n';
       if (Lines.isBreak(stop)) {
-        fields = count;
+        fields = (int) Math.min(count, Integer.MAX_VALUE);
         return position;
       }
-      position =
-          stop < 0
-              ? skipCharacter(position)
-              : stop == '"' && opensField(position, start) ? skipQuoted(position) : position + 1;
+      position = pass(stop, position, start);
     }
+  }
+
+  /** Right for the bytes up to the first that is not ASCII. */
+  private static long separators(long word, long delimiters) {
+    return ~((word ^ delimiters) + ~HIGH) & HIGH;
+  }
+
+  /**
+   * The quotes, control characters and bytes beyond ASCII, separators aside. Flipping one bit swaps
+   * the quote with the space, which puts it next to the control characters.
+   */
+  private static long stops(long word, long separators) {
+    return (~(((word ^ ONES * 2) + ONES * 0x5F) | separators) | word) & HIGH;
+  }
+
+  private long pass(byte stop, long position, long start) {
+    if (stop < 0) {
+      return skipCharacter(position);
+    }
+    return stop == '"' && opensField(position, start) ? skipQuoted(position) : position + 1;
   }
 
   private boolean opensField(long quote, long start) {

@@ -35,6 +35,11 @@ final class Words {
     return (difference - ONES) & ~difference & HIGH;
   }
 
+  /** The matches as the low eight bits, in order. */
+  static long gather(long matches) {
+    return matches * 0x0002040810204081L >>> 56;
+  }
+
   /** The position of the first match. */
   static int index(long matches) {
     return Long.numberOfTrailingZeros(matches) >>> 3;
