@@ -38,7 +38,7 @@ public final class Diff extends Request<Diff> {
               new Heading(older.name(), oldInput.schema()),
               new Heading(newer.name(), newInput.schema()),
               settings);
-      boolean wholeRows = sinks.length > 0;
+      boolean wholeRows = List.of(sinks).stream().anyMatch(ChangeSink::needsWholeRows);
       Comparison comparison =
           new Comparison(
               new Comparison.Order(

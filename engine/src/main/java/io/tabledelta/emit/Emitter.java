@@ -6,6 +6,7 @@ import io.tabledelta.result.ChangeKind;
 import io.tabledelta.result.ChangeSink;
 import io.tabledelta.result.Layout;
 import io.tabledelta.spi.Run;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,6 +18,7 @@ public final class Emitter {
 
   /** Takes each sink from its {@code begin} to its {@code end}. */
   public static void emit(Comparison comparison, Layout layout, List<ChangeSink> sinks, Run run) {
+    sinks.forEach(sink -> sink.expect(comparison.summary(Instant.now())));
     sinks.forEach(sink -> sink.begin(layout, run));
     List<Stretch> stretches =
         Arrays.stream(ChangeKind.values())

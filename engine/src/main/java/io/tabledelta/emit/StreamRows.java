@@ -15,6 +15,7 @@ import io.tabledelta.result.ChangeKind;
 import io.tabledelta.result.Changes;
 import io.tabledelta.result.Layout;
 import io.tabledelta.rule.Verdict;
+import io.tabledelta.value.TextColumn;
 import io.tabledelta.value.Values;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -144,6 +145,26 @@ final class StreamRows implements Changes, AutoCloseable {
   @Override
   public Verdict verdict(int compared, int row) {
     return pairs().verdict(compared, row);
+  }
+
+  @Override
+  public TextColumn oldText(int column) {
+    return pairs.text(true, column);
+  }
+
+  @Override
+  public TextColumn newText(int column) {
+    return pairs.text(false, column);
+  }
+
+  @Override
+  public String describeKey(int row) {
+    return pairs().describeKey(row);
+  }
+
+  @Override
+  public String reason(int row) {
+    return pairs().reason(row);
   }
 
   @Override

@@ -9,6 +9,7 @@ import io.tabledelta.plan.Role;
 import io.tabledelta.result.ChangeKind;
 import io.tabledelta.rule.ColumnRule;
 import io.tabledelta.rule.Verdict;
+import io.tabledelta.value.TextColumn;
 import io.tabledelta.value.Texts;
 import io.tabledelta.value.Values;
 import java.util.Arrays;
@@ -101,6 +102,11 @@ public final class Pairs implements AutoCloseable {
   /** Columns of the new side, by position: NULL where a row has no new side. */
   public Cells[] newCells(int... columns) {
     return newer.read(columns);
+  }
+
+  /** How a column of one side is read as values, should it hold text. */
+  public TextColumn text(boolean isOld, int column) {
+    return (isOld ? older : newer).side.input.text(column);
   }
 
   /** The row's stream; null if it is in none. */

@@ -18,6 +18,14 @@ public interface ChangeSink {
     return EnumSet.allOf(ChangeKind.class);
   }
 
+  /** Whether the sink reads any column besides the plan's pairs. If none does, none is scanned. */
+  default boolean needsWholeRows() {
+    return true;
+  }
+
+  /** Tells the counts ahead of {@link #begin}, so that a sink can tell when it has seen enough. */
+  default void expect(Summary counts) {}
+
   /** Called once, before any rows. */
   default void begin(Layout layout, Run run) {}
 

@@ -3,6 +3,7 @@ package io.tabledelta.result;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Rows;
 import io.tabledelta.rule.Verdict;
+import io.tabledelta.value.TextColumn;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
 /**
@@ -31,4 +32,15 @@ public interface Changes {
 
   /** How a row's cells compare, in the column at this position of the plan's compared pairs. */
   Verdict verdict(int compared, int row);
+
+  /** How a column of the old side is read as values, should it hold text. */
+  TextColumn oldText(int column);
+
+  TextColumn newText(int column);
+
+  /** A row's key, as a message shows it. */
+  String describeKey(int row);
+
+  /** Why a row was rejected. */
+  String reason(int row);
 }
