@@ -37,7 +37,7 @@ build() {
     is_built "$1" && exit
     echo "tabledelta: building $1"
     target=$home/$1/target
-    rm -rf "$target/built" "$target/lib"
+    rm -rf "$target/built" "$target/lib" "$target"/startup-*.aot
     mkdir -p "$target" && touch "$target/building"
     maven --quiet --projects "$1" --also-make -Dmaven.test.skip package ||
       fail "the build failed; Maven's messages are above."

@@ -16,8 +16,13 @@ find_startup_cache() {
   [ "$folder" != off ] || return
   identity=$(cksum "$jar" "$JAVA_HOME/release" | cksum)
   cache=$folder/startup-${identity%% *}.aot
-  [ -f "$cache" ] && ! [ "$jar" -nt "$cache" ] || train 2>/dev/null
-  [ -s "$cache" ] && ! [ "$jar" -nt "$cache" ] && startup_cache=$cache
+  is_trained || train 2>/dev/null
+  is_trained && [ -s "$cache" ] && startup_cache=$cache
+}
+
+# The JVM refuses a cache if the jar's time has changed, so the cache bears that time.
+is_trained() {
+  [ -f "$cache" ] && ! [ "$cache" -ot "$jar" ] && ! [ "$cache" -nt "$jar" ]
 }
 
 # Runs the usual commands to learn what to cache. If that fails, an empty file says not to try again.
@@ -25,10 +30,10 @@ train() (
   mkdir -p "$folder" && scratch=$(mktemp -d "$folder/training-XXXXXX") || exit
   trap 'rm -rf "$scratch"' EXIT
   trap 'exit 2' HUP INT TERM
-  find "$folder" -maxdepth 1 -name 'startup-*.aot' -mtime +30 -exec rm -f {} +
+  find "$folder" -maxdepth 1 -name 'startup-*.aot' -ctime +30 -exec rm -f {} +
   unset JDK_JAVA_OPTIONS JAVA_TOOL_OPTIONS _JAVA_OPTIONS
   "$JAVA_HOME/bin/java" $access_flags -XX:+UseSerialGC -XX:AOTCacheOutput="$scratch/cache" \
     -cp "$jar" io.tabledelta.cli.Training "$scratch" </dev/null >&2 ||
     : >"$scratch/cache"
-  mv -f "$scratch/cache" "$cache"
+  touch -r "$jar" "$scratch/cache" && mv -f "$scratch/cache" "$cache"
 )

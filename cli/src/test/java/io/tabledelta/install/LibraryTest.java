@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -41,6 +42,16 @@ class LibraryTest {
         "--also-make",
         "-Dmaven.test.skip",
         "install");
+  }
+
+  /** JUnit would warn of each link that leads out of its folder. */
+  @AfterAll
+  static void unlink() throws IOException {
+    try (Stream<Path> links = Files.find(folder, 3, (_, file) -> file.isSymbolicLink())) {
+      for (Path link : links.toList()) {
+        Files.delete(link);
+      }
+    }
   }
 
   @Test
@@ -120,7 +131,7 @@ class LibraryTest {
   /** Shares what Maven has downloaded, while the project's own jars go to the private copy. */
   private static void linkAllBut(String name, Path shared, Path overlay) throws IOException {
     Files.createDirectories(overlay);
-    try (Stream<Path> entries = Files.list(shared)) {
+    try (Stream<Path> entries = Files.exists(shared) ? Files.list(shared) : Stream.empty()) {
       for (Path entry : entries.filter(each -> !each.endsWith(name)).toList()) {
         Files.createSymbolicLink(overlay.resolve(entry.getFileName()), entry);
       }
