@@ -30,7 +30,12 @@ final class Training {
           "diff /large-new.csv /large-old.csv -k id --json",
           "diff /old.csv /new.csv -k id,email --ignore since --abs-tol 0.1",
           "diff /old.csv /new.csv --exact",
-          "diff /old.csv /new.csv -k id --type2 city --out /csv");
+          "diff /old.csv /new.csv -k id --type2 city --out /csv",
+          "diff /empty.csv /large-old.csv --type id=integer --out /a --format parquet",
+          "diff /empty.csv /large-new.csv --type id=integer --out /b --format parquet",
+          "diff /a/new.parquet /b/new.parquet -k id",
+          "diff /old.csv /new.csv -k id --out /arrow --format arrow",
+          "diff /arrow/new.arrow /arrow/deleted.arrow -k id");
 
   private Training() {}
 
@@ -46,6 +51,7 @@ final class Training {
     Files.write(folder.resolve("large-new.csv"), table(ROWS_THAT_WARM_UP, 1));
     Files.write(folder.resolve("old.csv"), table(FEW_ROWS, 0));
     Files.write(folder.resolve("new.csv"), table(FEW_ROWS, 1));
+    Files.write(folder.resolve("empty.csv"), table(0, 0));
     for (String command : COMMANDS) {
       String[] words =
           Stream.of(command.split(" "))
