@@ -38,13 +38,13 @@ public enum Codec {
   BROTLI {
     @Override
     boolean expand(long from, int size, long to, int expanded) throws IOException {
-      return fill(new BrotliInputStream(stream(from, size)), to, expanded);
+      return fill(Brotli.open(stream(from, size)), to, expanded);
     }
   },
   LZ4_FRAME {
     @Override
     boolean expand(long from, int size, long to, int expanded) throws IOException {
-      return fill(new FramedLZ4CompressorInputStream(stream(from, size)), to, expanded);
+      return fill(Lz4Frames.open(stream(from, size)), to, expanded);
     }
   },
   LZ4_BLOCK {
@@ -96,6 +96,20 @@ public enum Codec {
           "Cannot load the library for " + this + " compression: " + e.getMessage(), e);
     }
     MalformedException.require(sound, FAULT);
+  }
+
+  // Apart, because verifying a class that names these streams loads their optional libraries.
+
+  private static final class Brotli {
+    static InputStream open(InputStream in) throws IOException {
+      return new BrotliInputStream(in);
+    }
+  }
+
+  private static final class Lz4Frames {
+    static InputStream open(InputStream in) throws IOException {
+      return new FramedLZ4CompressorInputStream(in);
+    }
   }
 
   private static ByteBuffer buffer(long address, int size) {
