@@ -2,7 +2,6 @@ package io.tabledelta.connectors.csv;
 
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
-import io.tabledelta.connectors.format.Lines;
 import io.tabledelta.memory.Memory;
 
 /**
@@ -10,10 +9,9 @@ import io.tabledelta.memory.Memory;
  *
  * @param offsets the address of an int for each record: its start, counted from {@code start}
  * @param end the end of the last record, before its line end
- * @param dense whether only line ends lie between the records
+ * @param gap how many bytes lie between each record and the next; 0 if that varies
  */
-record CsvBatch(Body body, long start, long offsets, int size, long end, boolean dense)
-    implements Batch {
+record CsvBatch(Body body, long start, long offsets, int size, long end, int gap) implements Batch {
 
   /** Up to this many columns are each sought by themselves; for more, the whole row is cut. */
   private static final int FEW_COLUMNS = 2;
@@ -62,6 +60,12 @@ record CsvBatch(Body body, long start, long offsets, int size, long end, boolean
     FieldReader fields = body.fields();
     boolean toRecordEnd = last == body.syntax().fields() - 1;
     int shift = into.extend(size);
+    if (first == 0 && toRecordEnd) {
+      for (int row = 0; row < size; row++) {
+        into.set(shift + row, startOf(row), (int) (endOf(row) - startOf(row)));
+      }
+      return;
+    }
     for (int row = 0; row < size; row++) {
       long from = fields.skip(0, first, startOf(row), end);
       long to =
@@ -78,15 +82,12 @@ record CsvBatch(Body body, long start, long offsets, int size, long end, boolean
     if (row == size - 1) {
       return end;
     }
-    if (!dense) {
-      int last = body.syntax().fields() - 1;
-      return body.fields().endOf(last, body.fields().skip(0, last, startOf(row), end), end);
-    }
-    long position = startOf(row + 1) - 1;
-    while (position > start && Lines.isBreak(Memory.getByte(position - 1))) {
-      position--;
-    }
-    return position;
+    return gap > 0 ? startOf(row + 1) - gap : seekEnd(row);
+  }
+
+  private long seekEnd(int row) {
+    int last = body.syntax().fields() - 1;
+    return body.fields().endOf(last, body.fields().skip(0, last, startOf(row), end), end);
   }
 
   @Override

@@ -2,7 +2,6 @@ package io.tabledelta.connectors.csv;
 
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
-import io.tabledelta.connectors.format.Lines;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.memory.Region;
 import io.tabledelta.spi.Split;
@@ -79,21 +78,24 @@ final class CsvSplit implements Split {
 
   private long scanBatch(RecordScanner scanner, long start, int[] starts, List<Batch> batches) {
     int size = 0;
-    boolean dense = body.syntax().columns() > 1;
     long position = start;
     long lastEnd = start;
+    long widestGap = 0;
+    long gaps = 0;
     while (position < to && size < starts.length) {
       long end = scanner.scan(position);
       if (isRow(position, end, scanner.fields())) {
+        long gap = size == 0 ? 0 : position - lastEnd;
+        widestGap = Math.max(widestGap, gap);
+        gaps += gap;
         starts[size++] = (int) (position - start);
         lastEnd = end;
-      } else {
-        dense &= end == position;
       }
-      position = Lines.skipBreak(end, body.end());
+      position = scanner.next();
     }
     if (size > 0) {
-      batches.add(new CsvBatch(body, start, store(starts, size), size, lastEnd, dense));
+      int gap = gaps == widestGap * (size - 1) ? (int) widestGap : 0;
+      batches.add(new CsvBatch(body, start, store(starts, size), size, lastEnd, gap));
     }
     return position;
   }
@@ -101,7 +103,8 @@ final class CsvSplit implements Split {
   /** Whether a record is a row, and not blank. One of the wrong shape is a fault. */
   private boolean isRow(long start, long end, int fields) {
     Syntax syntax = body.syntax();
-    if (syntax.columns() > 1 && isBlank(start, end, syntax.delimiter())) {
+    boolean mayBeBlank = start == end || isFiller(Memory.getByte(start), syntax.delimiter());
+    if (mayBeBlank && syntax.columns() > 1 && isBlank(start, end, syntax.delimiter())) {
       return false;
     }
     if (fields != syntax.fields() || fields != syntax.columns() || end - start > Cells.MAX_LENGTH) {
@@ -132,12 +135,15 @@ final class CsvSplit implements Split {
   /** Whether there is nothing but separators and spaces. */
   static boolean isBlank(long start, long end, byte delimiter) {
     for (long at = start; at < end; at++) {
-      byte character = Memory.getByte(at);
-      if (character != delimiter && character != ' ' && character != '\t') {
+      if (!isFiller(Memory.getByte(at), delimiter)) {
         return false;
       }
     }
     return true;
+  }
+
+  private static boolean isFiller(byte character, byte delimiter) {
+    return character == delimiter || character == ' ' || character == '\t';
   }
 
   private long store(int[] starts, int size) {

@@ -13,11 +13,17 @@ import io.tabledelta.memory.Memory;
  * a field only at its start, so {@code 5" disk} is plain text. For one thread.
  */
 final class RecordScanner {
+  private static final int STEP = 2 * Long.BYTES;
+
+  /** With the last step, too few bytes for their separators to overflow a one-byte sum. */
+  private static final int LONGEST_RUN = 15 * STEP;
+
   private final byte delimiter;
   private final long delimiters;
   private final boolean spaceBefore;
   private final long end;
-  private int fields;
+  private long separators;
+  private long next;
 
   RecordScanner(Syntax syntax, long end) {
     this.delimiter = syntax.delimiter();
@@ -28,49 +34,57 @@ final class RecordScanner {
 
   /** How many fields the last record had. */
   int fields() {
-    return fields;
+    return (int) Math.min(separators + 1, Integer.MAX_VALUE);
   }
 
-  /**
-   * Returns the position of the record's line end, or of the end of the text.
-   *
-   * <p>The loop's usual turn takes sixteen plain ASCII bytes and only counts their separators.
-   */
+  /** Where the record after the last one starts. */
+  long next() {
+    return next;
+  }
+
+  /** Returns the position of the record's line end, or of the end of the text. */
   long scan(long start) {
-    long delimiters = this.delimiters;
-    long count = 1;
+    separators = 0;
     long position = start;
     while (true) {
-      long word;
-      long next;
-      if (end - position >= 2 * Long.BYTES) {
-        word = Memory.getLong(position);
-        next = Memory.getLong(position + Long.BYTES);
-      } else {
-        word = Words.at(position, end);
-        next = Words.at(position + Long.BYTES, end);
-      }
-      long separators = separators(word, delimiters);
-      long nextSeparators = separators(next, delimiters);
-      long stops = stops(word, separators);
-      long nextStops = stops(next, nextSeparators);
-      if ((stops | nextStops) == 0) {
-        count += ((separators >>> 7) + (nextSeparators >>> 7)) * ONES >>> 56;
-        position += 2 * Long.BYTES;
-        continue;
-      }
-      // With no branch: all ones if the stop is in the second word.
-      long second = ((stops - 1) & ~stops) >> 63;
-      long before = (separators & (stops - 1) & ~stops) >>> 7;
-      count +=
-          (before + ((nextSeparators & (nextStops - 1) & ~nextStops & second) >>> 7)) * ONES >>> 56;
-      position += Words.index(stops) + (Words.index(nextStops) & second);
+      // The last few bytes of the text are passed one at a time.
+      position = end - position >= LONGEST_RUN + STEP ? skipPlain(position) : position;
       byte stop = position < end ? Memory.getByte(position) : (byte) '\n';
       if (Lines.isBreak(stop)) {
-        fields = (int) Math.min(count, Integer.MAX_VALUE);
+        next = stop == '\n' ? Math.min(position + 1, end) : Lines.skipBreak(position, end);
         return position;
       }
       position = pass(stop, position, start);
+    }
+  }
+
+  /**
+   * Counts the separators up to the next stop, or in the longest run that the counters can take.
+   *
+   * <p>A turn of the loop takes sixteen bytes. It counts in eight counters at once, one for each
+   * byte of a word. The last turn needs no branch to tell which of its two words has the stop.
+   */
+  private long skipPlain(long from) {
+    long delimiters = this.delimiters;
+    long counters = 0;
+    for (long position = from; ; position += STEP) {
+      long first = Memory.getLong(position);
+      long second = Memory.getLong(position + Long.BYTES);
+      long firstSeparators = separators(first, delimiters);
+      long secondSeparators = separators(second, delimiters);
+      long firstPlain = plain(first, firstSeparators);
+      long secondPlain = plain(second, secondSeparators);
+      if ((~(firstPlain & secondPlain) & HIGH) != 0 || position - from == LONGEST_RUN) {
+        long firstStops = ~firstPlain & HIGH;
+        long secondStops = (~secondPlain & HIGH) | Long.MIN_VALUE;
+        long beforeFirst = (firstStops - 1) & ~firstStops;
+        long inSecond = beforeFirst >> 63;
+        counters += (firstSeparators & beforeFirst) >>> 7;
+        counters += (secondSeparators & (secondStops - 1) & ~secondStops & inSecond) >>> 7;
+        separators += (counters * ONES) >>> 56;
+        return position + Words.index(firstStops) + (Words.index(secondStops) & inSecond);
+      }
+      counters += (firstSeparators >>> 7) + (secondSeparators >>> 7);
     }
   }
 
@@ -80,17 +94,19 @@ final class RecordScanner {
   }
 
   /**
-   * The quotes, control characters and bytes beyond ASCII, separators aside. Flipping one bit swaps
-   * the quote with the space, which puts it next to the control characters.
+   * Sets the high bit of each byte but the stops: quotes, control characters that are no separator,
+   * and bytes beyond ASCII. Flipping one bit swaps the quote with the space, which puts it next to
+   * the control characters.
    */
-  private static long stops(long word, long separators) {
-    return (~(((word ^ ONES * 2) + ONES * 0x5F) | separators) | word) & HIGH;
+  private static long plain(long word, long separators) {
+    return (((word ^ (ONES * 2)) + ONES * 0x5F) | separators) & ~word;
   }
 
   private long pass(byte stop, long position, long start) {
     if (stop < 0) {
       return skipCharacter(position);
     }
+    separators += stop == delimiter ? 1 : 0;
     return stop == '"' && opensField(position, start) ? skipQuoted(position) : position + 1;
   }
 

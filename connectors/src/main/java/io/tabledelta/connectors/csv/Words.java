@@ -37,7 +37,7 @@ final class Words {
 
   /** The matches as the low eight bits, in order. */
   static long gather(long matches) {
-    return matches * 0x0002040810204081L >>> 56;
+    return (matches * 0x0002040810204081L) >>> 56;
   }
 
   /** The position of the first match. */

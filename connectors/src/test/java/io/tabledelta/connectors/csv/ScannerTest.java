@@ -77,7 +77,7 @@ class ScannerTest {
   }
 
   private static String document(Random random, char delimiter) {
-    int columns = 2 + random.nextInt(6);
+    int columns = 2 + random.nextInt(random.nextInt(8) == 0 ? 300 : 8);
     String separator = String.valueOf(delimiter);
     StringBuilder text =
         new StringBuilder(
@@ -97,7 +97,7 @@ class ScannerTest {
 
   private static String field(Random random, String separator, boolean filled) {
     StringBuilder pieces = new StringBuilder(filled ? "x" : "");
-    for (int count = random.nextInt(6); count > 0; count--) {
+    for (int count = random.nextInt(random.nextInt(40) == 0 ? 60 : 4); count > 0; count--) {
       pieces.append(PIECES[random.nextInt(PIECES.length)]);
     }
     String value = pieces.toString();
@@ -149,6 +149,15 @@ class ScannerTest {
                     .map(cells -> cells.isNull(row) ? "" : cells.string(row))
                     .toList())
         .toList();
+  }
+
+  @Test
+  void countsALongRunOfSeparators(@TempDir Path folder) throws IOException {
+    String header = String.join(",", IntStream.range(0, 700).mapToObj(c -> "c" + c).toList());
+    Path file =
+        Files.writeString(
+            folder.resolve("sparse.csv"), header + ("\nx" + ",".repeat(699)).repeat(3));
+    assertThat(read(file, ',', 1000)).hasSize(3).allMatch(row -> row.size() == 700);
   }
 
   @Test
