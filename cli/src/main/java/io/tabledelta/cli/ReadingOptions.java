@@ -49,6 +49,11 @@ final class ReadingOptions {
               "Rows to skip at the end.",
               (o, v) -> o.withSkipFooter(count(v, "--skip-footer"))),
           new Definition(
+              "header-rows",
+              "N",
+              "Rows of the header: its names, then units or the like.",
+              (o, v) -> o.withHeaderRows(count(v, "--header-rows"))),
+          new Definition(
               "no-header",
               "",
               "The first row is data; columns are column1, column2, ...",

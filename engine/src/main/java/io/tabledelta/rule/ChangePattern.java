@@ -33,8 +33,6 @@ public final class ChangePattern {
     ROUNDING
   }
 
-  private static final Set<String> NULL_SPELLINGS =
-      Set.of("null", "\\n", "na", "n/a", "#n/a", "none", "nan");
   private static final BigDecimal FLOAT_NOISE = new BigDecimal("1e-7");
   private static final long LONGEST_ZONE_SHIFT = 26 * 3600;
 
@@ -95,7 +93,7 @@ public final class ChangePattern {
 
   private boolean spellsNull(String text) {
     nullSpelling = text.compareTo(nullSpelling) > 0 ? text : nullSpelling;
-    return NULL_SPELLINGS.contains(Texts.foldCase(text));
+    return Texts.isWordForNull(text);
   }
 
   private static boolean hasShortYear(Cells cells, int row) {

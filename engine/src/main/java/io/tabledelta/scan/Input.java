@@ -18,6 +18,7 @@ public final class Input {
     this.reader = reader;
     this.schema = reader.schema();
     this.profiles = new Profiles(reader, run);
+    reader.doubts().forEach(run::warn);
   }
 
   public String name() {

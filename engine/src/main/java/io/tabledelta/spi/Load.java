@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One transaction on a destination. Closing it without a commit leaves the table as it was. */
 public interface Load extends AutoCloseable {
+  /** As {@link TableReader#expect}: called first, and the schema may change. */
+  default void expect(List<String> key, List<String> otherSide) {}
+
   /** The table's columns as they now are, hidden ones included; null if there is no such table. */
   @Nullable Schema schema();
 

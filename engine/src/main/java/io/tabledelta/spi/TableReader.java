@@ -24,6 +24,14 @@ public interface TableReader extends AutoCloseable {
    */
   default void expect(List<String> key, List<String> otherSide) {}
 
+  /**
+   * A sentence for each row that may be no data, such as a totals row, with the options that settle
+   * it. A diff repeats them as warnings, and a merge stops.
+   */
+  default List<String> doubts() {
+    return List.of();
+  }
+
   /** How the untyped columns spell their values. */
   default Notation notation() {
     return Notation.UNKNOWN;

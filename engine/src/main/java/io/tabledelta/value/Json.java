@@ -28,6 +28,14 @@ public final class Json {
     }
   }
 
+  public static boolean isValid(String text) {
+    try {
+      return !MAPPER.readTree(text).isMissingNode();
+    } catch (JsonProcessingException | NumberFormatException _) {
+      return false;
+    }
+  }
+
   private static String spell(JsonNode node) {
     if (node.isObject()) {
       return node.propertyStream()

@@ -3,10 +3,13 @@ package io.tabledelta.value;
 import io.tabledelta.memory.Memory;
 import java.text.Normalizer;
 import java.util.Locale;
+import java.util.Set;
 
 /** The foldings under which two texts may count as one, and how text is shown to a person. */
 public final class Texts {
   private static final int SHOWN_LENGTH = 80;
+  private static final Set<String> WORDS_FOR_NULL =
+      Set.of("null", "\\n", "na", "n/a", "#n/a", "none", "nan");
 
   private Texts() {}
 
@@ -46,6 +49,11 @@ public final class Texts {
 
   private static boolean isSpace(char c) {
     return Character.isWhitespace(c) || Character.isSpaceChar(c);
+  }
+
+  /** Whether a text is one of the words that tools write for NULL. */
+  public static boolean isWordForNull(String text) {
+    return WORDS_FOR_NULL.contains(foldCase(text));
   }
 
   /** Text for a message: in quotes, cut if long, with control characters spelled out. */

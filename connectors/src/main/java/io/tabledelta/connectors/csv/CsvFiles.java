@@ -3,12 +3,12 @@ package io.tabledelta.connectors.csv;
 import io.tabledelta.column.Schema;
 import io.tabledelta.connectors.format.ReadOptions;
 import io.tabledelta.connectors.format.TableWriter;
-import io.tabledelta.connectors.format.TextFile;
+import io.tabledelta.connectors.format.TextBuffer;
+import io.tabledelta.connectors.format.TextTable;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Table;
-import io.tabledelta.spi.TableReader;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Objects;
 
 /** Delimited text files as tables. */
 public final class CsvFiles {
@@ -21,34 +21,24 @@ public final class CsvFiles {
 
   /** A table whose delimiter is {@code usual} unless the file or the options say otherwise. */
   public static Table table(Path file, char usual, ReadOptions options) {
-    return new CsvTable(file, usual, options, SPLIT_BYTES);
+    return table(file, usual, options, SPLIT_BYTES);
   }
 
-  public static TableWriter writer(Path file, Schema schema, char delimiter, Run run) {
-    return new CsvWriter(file, schema, delimiter, run);
+  static Table table(Path file, char usual, ReadOptions options, int splitBytes) {
+    String candidates = usual + DELIMITERS.replace(String.valueOf(usual), "");
+    return new TextTable(
+        file,
+        options.encoding(),
+        (text, run) -> new CsvReader(text, options, candidates, splitBytes, run));
   }
 
-  record CsvTable(Path file, char usual, ReadOptions options, int splitBytes) implements Table {
-    @Override
-    public String name() {
-      return TextFile.name(file);
-    }
-
-    @Override
-    public TableReader open(Run run) {
-      TextFile text = TextFile.open(file, options.encoding(), run);
-      try {
-        String candidates = usual + DELIMITERS.replace(String.valueOf(usual), "");
-        return new CsvReader(text, options, candidates, splitBytes, run);
-      } catch (RuntimeException | Error e) {
-        text.close();
-        throw e;
-      }
-    }
-
-    @Override
-    public List<Path> files() {
-      return file.equals(TextFile.STANDARD_INPUT) ? List.of() : List.of(file);
-    }
+  /** Starts a file that reads back under these options. */
+  public static TableWriter writer(
+      Path file, Schema schema, char usual, ReadOptions options, Run run) {
+    char delimiter = Objects.requireNonNullElse(options.delimiter(), usual);
+    Style style = Style.plain(delimiter, schema.size(), options.encoding());
+    TextBuffer header = new TextBuffer();
+    style.addRecord(schema.names(), run.allocator(), header);
+    return new CsvWriter(file, style, header, new TextBuffer());
   }
 }

@@ -6,6 +6,9 @@ import io.tabledelta.column.Schema;
 import io.tabledelta.connectors.format.Headers;
 import io.tabledelta.connectors.format.Lines;
 import io.tabledelta.connectors.format.ReadOptions;
+import io.tabledelta.connectors.format.Rewritable;
+import io.tabledelta.connectors.format.StrayRows;
+import io.tabledelta.connectors.format.TableWriter;
 import io.tabledelta.connectors.format.TextFile;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Memory;
@@ -15,13 +18,14 @@ import io.tabledelta.spi.Split;
 import io.tabledelta.spi.TableReader;
 import io.tabledelta.value.Notation;
 import io.tabledelta.value.Texts;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An open CSV file: its header found, and its body cut into splits. */
-final class CsvReader implements TableReader {
+final class CsvReader implements TableReader, Rewritable {
   private static final String SEPARATOR_LINE = "sep=";
 
   private final TextFile file;
@@ -43,12 +47,8 @@ final class CsvReader implements TableReader {
     this.run = run;
     this.lines = new Lines(file.start(), file.end());
     String announced = announcedDelimiter(file, lines);
-    long start = announced.isEmpty() ? file.start() : lines.next(file.start(), file.end());
-    for (int skipped = 0; skipped < options.skipRows() && start < file.end(); skipped++) {
-      start = lines.next(start, file.end());
-    }
-    this.top = start;
-    this.bottom = withoutFooter(top, file.end(), options.skipFooter());
+    this.top = lines.skip(file.start(), options.skipRows() + (announced.isEmpty() ? 0 : 1));
+    this.bottom = lines.withoutLast(top, options.footerRows());
     Character given = options.delimiter();
     sample(given != null ? given.toString() : announced.isEmpty() ? candidates : announced);
     this.header = choose(List.of(), List.of());
@@ -63,23 +63,6 @@ final class CsvReader implements TableReader {
         bare.length() == SEPARATOR_LINE.length() + 1
             && bare.regionMatches(true, 0, SEPARATOR_LINE, 0, SEPARATOR_LINE.length());
     return announces ? bare.substring(SEPARATOR_LINE.length()) : "";
-  }
-
-  /** Where the rows end: before the footer's lines, and before any line ends. */
-  private static long withoutFooter(long top, long end, int footerLines) {
-    long position = end;
-    for (int skipped = 0; position > top; skipped++) {
-      while (position > top && Lines.isBreak(Memory.getByte(position - 1))) {
-        position--;
-      }
-      if (skipped == footerLines) {
-        break;
-      }
-      while (position > top && !Lines.isBreak(Memory.getByte(position - 1))) {
-        position--;
-      }
-    }
-    return position;
   }
 
   private void sample(String delimiters) {
@@ -150,14 +133,8 @@ final class CsvReader implements TableReader {
   @Override
   public synchronized List<Split> splits(int[] columns) {
     if (splits == null) {
-      if (header.position() > 0) {
-        run.warn(
-            "Skipped %s above the header in line %d of %s."
-                .formatted(
-                    Texts.count(header.position(), "row"),
-                    lines.numberAt(header.row().start()),
-                    file.name()));
-      }
+      String place = "line " + lines.numberAt(header.row().start());
+      Headers.reportSkipped(file.name(), header.position(), place, options, run);
       splits = cut(body());
     }
     return splits;
@@ -165,8 +142,18 @@ final class CsvReader implements TableReader {
 
   private Body body() {
     Syntax syntax = header.syntax();
-    long start = options.header() ? header.row().next() : header.row().start();
-    return new Body(file.name(), start, bottom, syntax, new FieldReader(syntax), lines, options);
+    long start =
+        options.header()
+            ? lines.skip(header.row().next(), options.rowsOfHeader() - 1)
+            : header.row().start();
+    return new Body(
+        file.name(),
+        Math.min(start, bottom),
+        bottom,
+        syntax,
+        new FieldReader(syntax),
+        lines,
+        options);
   }
 
   private List<Split> cut(Body body) {
@@ -185,6 +172,33 @@ final class CsvReader implements TableReader {
       all.add(previous);
     }
     return all;
+  }
+
+  @Override
+  public List<String> doubts() {
+    Sample sample = header.sample();
+    long start = body().start();
+    List<Sample.Row> last =
+        Sample.take(
+                sample.delimiter(),
+                sample.spaceBefore(),
+                Lines.startOfLast(start, bottom),
+                bottom,
+                run.allocator())
+            .rows();
+    List<StrayRows.Row> first =
+        sample.rows().stream().filter(row -> row.start() >= start).map(this::stray).toList();
+    return last.isEmpty() ? List.of() : StrayRows.find(first, stray(last.getFirst()), options);
+  }
+
+  private StrayRows.Row stray(Sample.Row row) {
+    return new StrayRows.Row(
+        row.cells(), () -> file.name() + ", line " + lines.numberAt(row.start()));
+  }
+
+  @Override
+  public TableWriter rewriter(Path target, Schema schema) {
+    return new Rewrite(file, header, body()).writer(target, schema, run.allocator());
   }
 
   @Override

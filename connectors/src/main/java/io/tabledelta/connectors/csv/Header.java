@@ -2,6 +2,7 @@ package io.tabledelta.connectors.csv;
 
 import io.tabledelta.connectors.csv.Sample.Row;
 import io.tabledelta.connectors.format.Headers;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 
@@ -54,6 +55,24 @@ record Header(Sample sample, int position, boolean expected) {
         spaceAfter,
         columns,
         rowsAgree ? widths[0] : width);
+  }
+
+  /** The columns that quote all their values. One that has none does as all the others do. */
+  BitSet quotedColumns(int columns) {
+    BitSet quoted = new BitSet();
+    BitSet bare = new BitSet();
+    for (Row row : below().isEmpty() ? List.of(row()) : below()) {
+      for (int column = 0; column < row.cells().size(); column++) {
+        if (!row.cells().get(column).isEmpty()) {
+          (row.quoted().get(column) ? quoted : bare).set(column);
+        }
+      }
+    }
+    if (bare.isEmpty()) {
+      quoted.set(0, columns);
+    }
+    quoted.andNot(bare);
+    return quoted;
   }
 
   /** Whether a space follows every separator from here on, so that it is not data. */

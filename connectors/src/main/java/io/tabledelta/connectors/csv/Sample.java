@@ -8,6 +8,7 @@ import io.tabledelta.connectors.format.Lines;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.Memory;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +26,17 @@ record Sample(byte delimiter, boolean spaceBefore, List<Sample.Row> rows, @Nulla
    * One record.
    *
    * @param next where the record after it starts
+   * @param quoted which of its fields are in quotes
    * @param spacedBefore whether a space follows each of its separators
    * @param spacedAfter whether a space follows each of its fields
    */
-  record Row(long start, long next, List<String> cells, boolean spacedBefore, boolean spacedAfter) {
+  record Row(
+      long start,
+      long next,
+      List<String> cells,
+      BitSet quoted,
+      boolean spacedBefore,
+      boolean spacedAfter) {
     /** How many fields there are, up to the last that holds anything. */
     int used() {
       int used = cells.size();
@@ -75,6 +83,7 @@ record Sample(byte delimiter, boolean spaceBefore, List<Sample.Row> rows, @Nulla
     List<String> texts = new ArrayList<>(fields);
     boolean spacedBefore = fields > 1;
     boolean spacedAfter = fields > 1;
+    BitSet quoted = new BitSet();
     cells.clear();
     cells.extend(fields);
     long from = start;
@@ -83,11 +92,12 @@ record Sample(byte delimiter, boolean spaceBefore, List<Sample.Row> rows, @Nulla
       reader.decode(field, from, to, cells, field);
       cells.set(field, cells.address(field), Math.min(cells.length(field), LONGEST_NAME));
       texts.add(cells.isNull(field) ? "" : cells.string(field));
+      quoted.set(field, !cells.isNull(field) && to - from >= cells.length(field) + 2);
       spacedBefore &= field == 0 || from == end || Memory.getByte(from) == ' ';
       spacedAfter &= to == from || Memory.getByte(to - 1) == ' ';
       from = to + 1;
     }
-    return new Row(start, next, texts, spacedBefore, spacedAfter);
+    return new Row(start, next, texts, quoted, spacedBefore, spacedAfter);
   }
 
   List<List<String>> cells() {

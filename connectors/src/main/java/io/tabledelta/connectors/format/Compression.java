@@ -1,14 +1,17 @@
 package io.tabledelta.connectors.format;
 
 import com.github.luben.zstd.ZstdInputStream;
+import com.github.luben.zstd.ZstdOutputStream;
 import io.tabledelta.error.TableDeltaException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 
 /** How a text file is packed, as its ending says. */
 public enum Compression {
@@ -47,6 +50,14 @@ public enum Compression {
     };
   }
 
+  OutputStream write(OutputStream file) throws IOException {
+    return switch (this) {
+      case GZIP -> new GZIPOutputStream(file, 1 << 16);
+      case ZSTD -> Zstd.write(file);
+      case NONE -> file;
+    };
+  }
+
   TableDeltaException failure(String file, IOException cause) {
     return this == NONE || cause instanceof FileSystemException
         ? TableDeltaException.reading(file, cause)
@@ -60,6 +71,10 @@ public enum Compression {
   private static final class Zstd {
     static InputStream read(InputStream packed) throws IOException {
       return new ZstdInputStream(packed);
+    }
+
+    static OutputStream write(OutputStream file) throws IOException {
+      return new ZstdOutputStream(file);
     }
   }
 }

@@ -4,6 +4,8 @@ import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Names;
 import io.tabledelta.column.Schema;
+import io.tabledelta.spi.Run;
+import io.tabledelta.value.Texts;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -43,6 +45,21 @@ public final class Headers {
 
   private static Set<String> fold(List<String> names) {
     return names.stream().map(Names::fold).filter(n -> !n.isEmpty()).collect(Collectors.toSet());
+  }
+
+  /** Says in the summary which rows were no part of the table. */
+  public static void reportSkipped(
+      String table, int titles, String headerPlace, ReadOptions options, Run run) {
+    if (titles > 0) {
+      run.warn(
+          "Skipped %s above the header in %s of %s."
+              .formatted(Texts.count(titles, "row"), headerPlace, table));
+    }
+    if (options.footerRows() > 0) {
+      run.warn(
+          "Skipped %s at the end of %s."
+              .formatted(Texts.count(options.footerRows(), "row"), table));
+    }
   }
 
   /** Untyped columns with these names. One with no name is called by its position: column3. */

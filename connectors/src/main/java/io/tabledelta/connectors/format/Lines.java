@@ -42,6 +42,41 @@ public final class Lines {
     return at < limit ? skipBreak(at, end) : limit;
   }
 
+  /** The start of the line that is {@code count} lines on. */
+  public long skip(long position, int count) {
+    long at = position;
+    for (int skipped = 0; skipped < count && at < end; skipped++) {
+      at = next(at, end);
+    }
+    return at;
+  }
+
+  /**
+   * Where the text after {@code top} ends, without its last {@code count} lines or any line end.
+   */
+  public long withoutLast(long top, int count) {
+    long position = end;
+    for (int skipped = 0; skipped < count && position > top; skipped++) {
+      position = startOfLast(top, position);
+    }
+    while (position > top && isBreak(Memory.getByte(position - 1))) {
+      position--;
+    }
+    return position;
+  }
+
+  /** The start of the last line between two positions that has more than separators and spaces. */
+  public static long startOfLast(long top, long bottom) {
+    long position = bottom;
+    while (position > top && "\r\n ,;\t|".indexOf(Memory.getByte(position - 1)) >= 0) {
+      position--;
+    }
+    while (position > top && !isBreak(Memory.getByte(position - 1))) {
+      position--;
+    }
+    return position;
+  }
+
   /** The number, from 1, of the line that holds this position. */
   public synchronized long numberAt(long position) {
     int block = Math.toIntExact((position - start) / BLOCK);

@@ -17,8 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param delimiter the separator of fields, or null to tell it from the header
  * @param encoding of text with no byte-order mark
  * @param skipRows lines above the header
- * @param skipFooter rows below the data
- * @param header whether the first row names the columns; if not, they are column1, column2, ...
+ * @param skipFooter rows below the data; null for none, and to be told of a totals row
+ * @param headerRows rows of the header, of which the first names the columns; 0 if they are to be
+ *     column1, column2, ...; null for one, and to be told of a row of units
  * @param nulls spellings of NULL besides the empty cell
  */
 public record ReadOptions(
@@ -26,14 +27,14 @@ public record ReadOptions(
     @Nullable Character delimiter,
     Charset encoding,
     int skipRows,
-    int skipFooter,
-    boolean header,
+    @Nullable Integer skipFooter,
+    @Nullable Integer headerRows,
     List<String> nulls,
     @Nullable String dateFormat,
     @Nullable Character decimalMark) {
 
   public static final ReadOptions DEFAULTS =
-      new ReadOptions(null, null, UTF_8, 0, 0, true, List.of(), null, null);
+      new ReadOptions(null, null, UTF_8, 0, null, null, List.of(), null, null);
 
   public ReadOptions {
     nulls = List.copyOf(nulls);
@@ -41,49 +42,138 @@ public record ReadOptions(
 
   public ReadOptions withFormat(String format) {
     return new ReadOptions(
-        format, delimiter, encoding, skipRows, skipFooter, header, nulls, dateFormat, decimalMark);
+        format,
+        delimiter,
+        encoding,
+        skipRows,
+        skipFooter,
+        headerRows,
+        nulls,
+        dateFormat,
+        decimalMark);
   }
 
   public ReadOptions withDelimiter(char delimiter) {
     return new ReadOptions(
-        format, delimiter, encoding, skipRows, skipFooter, header, nulls, dateFormat, decimalMark);
+        format,
+        delimiter,
+        encoding,
+        skipRows,
+        skipFooter,
+        headerRows,
+        nulls,
+        dateFormat,
+        decimalMark);
   }
 
   public ReadOptions withEncoding(Charset encoding) {
     return new ReadOptions(
-        format, delimiter, encoding, skipRows, skipFooter, header, nulls, dateFormat, decimalMark);
+        format,
+        delimiter,
+        encoding,
+        skipRows,
+        skipFooter,
+        headerRows,
+        nulls,
+        dateFormat,
+        decimalMark);
   }
 
   public ReadOptions withSkipRows(int skipRows) {
     return new ReadOptions(
-        format, delimiter, encoding, skipRows, skipFooter, header, nulls, dateFormat, decimalMark);
+        format,
+        delimiter,
+        encoding,
+        skipRows,
+        skipFooter,
+        headerRows,
+        nulls,
+        dateFormat,
+        decimalMark);
   }
 
   public ReadOptions withSkipFooter(int skipFooter) {
     return new ReadOptions(
-        format, delimiter, encoding, skipRows, skipFooter, header, nulls, dateFormat, decimalMark);
+        format,
+        delimiter,
+        encoding,
+        skipRows,
+        skipFooter,
+        headerRows,
+        nulls,
+        dateFormat,
+        decimalMark);
+  }
+
+  public ReadOptions withHeaderRows(int headerRows) {
+    return new ReadOptions(
+        format,
+        delimiter,
+        encoding,
+        skipRows,
+        skipFooter,
+        headerRows,
+        nulls,
+        dateFormat,
+        decimalMark);
   }
 
   public ReadOptions withoutHeader() {
-    return new ReadOptions(
-        format, delimiter, encoding, skipRows, skipFooter, false, nulls, dateFormat, decimalMark);
+    return withHeaderRows(0);
   }
 
   /** Adds spellings of NULL. */
   public ReadOptions withNulls(String... more) {
     List<String> all = Stream.concat(nulls.stream(), Stream.of(more)).toList();
     return new ReadOptions(
-        format, delimiter, encoding, skipRows, skipFooter, header, all, dateFormat, decimalMark);
+        format,
+        delimiter,
+        encoding,
+        skipRows,
+        skipFooter,
+        headerRows,
+        all,
+        dateFormat,
+        decimalMark);
   }
 
   public ReadOptions withDateFormat(String dateFormat) {
     return new ReadOptions(
-        format, delimiter, encoding, skipRows, skipFooter, header, nulls, dateFormat, decimalMark);
+        format,
+        delimiter,
+        encoding,
+        skipRows,
+        skipFooter,
+        headerRows,
+        nulls,
+        dateFormat,
+        decimalMark);
   }
 
   public ReadOptions withDecimalMark(char decimalMark) {
     return new ReadOptions(
-        format, delimiter, encoding, skipRows, skipFooter, header, nulls, dateFormat, decimalMark);
+        format,
+        delimiter,
+        encoding,
+        skipRows,
+        skipFooter,
+        headerRows,
+        nulls,
+        dateFormat,
+        decimalMark);
+  }
+
+  public int footerRows() {
+    return skipFooter == null ? 0 : skipFooter;
+  }
+
+  public int rowsOfHeader() {
+    return headerRows == null ? 1 : headerRows;
+  }
+
+  /** Whether a row names the columns. */
+  public boolean header() {
+    return rowsOfHeader() > 0;
   }
 
   public Notation notation(boolean commaIsLikely) {

@@ -1,5 +1,6 @@
 package io.tabledelta.connectors.format;
 
+import io.tabledelta.column.Cells;
 import io.tabledelta.column.Rows;
 
 /** Writes one file. Failures are {@code TableDeltaException}s that name it. */
@@ -9,6 +10,15 @@ public interface TableWriter extends AutoCloseable {
    * appends the rows. Steps run one at a time, in order; {@code rows} is valid until its step ends.
    */
   Runnable prepare(Rows rows);
+
+  /**
+   * As {@link #prepare(Rows)}, for a writer that a {@link Rewritable} started.
+   *
+   * @param originals for each row, its raw bytes in the old file; NULL if it is new or changed
+   */
+  default Runnable prepare(Rows rows, Cells originals) {
+    return prepare(rows);
+  }
 
   /** Completes the file. */
   void finish();

@@ -1,22 +1,23 @@
 package io.tabledelta.connectors.format;
 
+import static java.nio.charset.CodingErrorAction.REPLACE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tabledelta.error.TableDeltaException;
-import io.tabledelta.memory.TempFiles;
+import io.tabledelta.memory.Memory;
 import io.tabledelta.spi.Run;
-import io.tabledelta.spi.Workers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 
@@ -34,7 +35,12 @@ public record TextFile(
   /** The path that stands for standard input. */
   public static final Path STANDARD_INPUT = Path.of("-");
 
-  private static final int COPY_BYTES = 1 << 18;
+  private static final int COPY_BYTES = 1 << 16;
+
+  /** No character at all: it marks the place of bytes that are not valid in their encoding. */
+  private static final String UNDECODED = "\uFFFF";
+
+  private static final AtomicReference<InputStream> TAKEN = new AtomicReference<>();
 
   public static String name(Path file) {
     return file.equals(STANDARD_INPUT) ? "standard input" : file.toString();
@@ -43,7 +49,7 @@ public record TextFile(
   public static TextFile open(Path file, Charset assumed, Run run) {
     Compression compression = Compression.of(file);
     boolean isStandardInput = file.equals(STANDARD_INPUT);
-    try (InputStream raw = isStandardInput ? System.in : Files.newInputStream(file);
+    try (InputStream raw = isStandardInput ? takeStandardInput() : Files.newInputStream(file);
         BOMInputStream in =
             BOMInputStream.builder()
                 .setInputStream(compression.read(raw))
@@ -61,40 +67,47 @@ public record TextFile(
       MappedFile mapped =
           inPlace ? MappedFile.of(file) : copy(isUtf8 ? in : toUtf8(in, encoding), run);
       long start = mapped.address() + (inPlace && mark != null ? mark.length() : 0);
-      return new TextFile(name(file), mapped, start, encoding, mark != null);
-    } catch (CharacterCodingException e) {
-      throw new TableDeltaException(
-          name(file) + " is not valid text in its encoding. Name the right one with --encoding.",
-          e);
+      TextFile text = new TextFile(name(file), mapped, start, encoding, mark != null);
+      return isUtf8 ? text : text.requireDecoded();
     } catch (IOException e) {
       throw compression.failure(name(file), e);
     }
   }
 
   private static InputStream toUtf8(InputStream in, Charset encoding) throws IOException {
-    Reader text = new InputStreamReader(in, encoding.newDecoder());
+    CharsetDecoder decoder =
+        encoding.newDecoder().onMalformedInput(REPLACE).onUnmappableCharacter(REPLACE);
+    Reader text = new InputStreamReader(in, decoder.replaceWith(UNDECODED));
     return ReaderInputStream.builder().setReader(text).setCharset(UTF_8).get();
   }
 
   private static MappedFile copy(InputStream in, Run run) throws IOException {
-    try (FileChannel copy = TempFiles.open(run.tempDirectory())) {
-      byte[] buffer = new byte[COPY_BYTES];
-      for (int length; (length = in.readNBytes(buffer, 0, buffer.length)) > 0; ) {
-        Workers.checkCancelled();
-        write(ByteBuffer.wrap(buffer, 0, length), copy, run);
-      }
-      return MappedFile.of(copy);
+    try (Spool spool = new Spool(run)) {
+      IOUtils.copyLarge(in, spool, new byte[COPY_BYTES]);
+      return spool.map();
     }
   }
 
-  private static void write(ByteBuffer bytes, FileChannel copy, Run run) {
-    try {
-      while (bytes.hasRemaining()) {
-        copy.write(bytes);
+  private TextFile requireDecoded() {
+    byte[] mark = UNDECODED.getBytes(UTF_8);
+    for (long at = start; at <= end() - mark.length; at++) {
+      if (Memory.getByte(at) == mark[0] && Arrays.equals(Memory.bytes(at, mark.length), mark)) {
+        long line = new Lines(start, end()).numberAt(at);
+        close();
+        throw new TableDeltaException(
+            "%s, line %d: the text is not valid %s. Name its encoding with --encoding."
+                .formatted(name, line, encoding));
       }
-    } catch (IOException e) {
-      throw TempFiles.failure(run.tempDirectory(), e);
     }
+    return this;
+  }
+
+  private static InputStream takeStandardInput() {
+    if (System.in.equals(TAKEN.getAndSet(System.in))) {
+      throw new TableDeltaException(
+          "Standard input can be read only once. Give a file in place of one -.");
+    }
+    return System.in;
   }
 
   public long end() {

@@ -2,9 +2,10 @@ package io.tabledelta.connectors.location;
 
 import io.tabledelta.connectors.jdbc.Databases;
 import io.tabledelta.error.TableDeltaException;
-import java.nio.file.Files;
+import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -20,11 +21,15 @@ public record Location(String base, String fragment) {
     for (int hash = text.indexOf('#'); hash >= 0; hash = text.indexOf('#', hash + 1)) {
       Location location =
           new Location(expand(text.substring(0, hash)), expand(text.substring(hash + 1)));
-      if (location.isDatabase() || Files.isRegularFile(location.path())) {
+      if (location.isDatabase() || location.mayHaveParts()) {
         return location;
       }
     }
     return new Location(expand(text), "");
+  }
+
+  private boolean mayHaveParts() {
+    return new File(base).isFile() || base.toLowerCase(Locale.ROOT).endsWith(".xlsx");
   }
 
   /** Replaces each {@code ${env:NAME}} with that environment variable. */

@@ -1,15 +1,17 @@
 package io.tabledelta.connectors.location;
 
+import io.tabledelta.connectors.destination.FileDestination;
 import io.tabledelta.connectors.format.ReadOptions;
+import io.tabledelta.connectors.format.TextFile;
 import io.tabledelta.connectors.jdbc.Databases;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.spi.Destination;
 import io.tabledelta.spi.Table;
-import java.nio.file.Path;
 
 /**
- * Tables by location: a file ({@code customers.csv}), a table inside one ({@code
- * warehouse.db#dim_customer}), or a JDBC URL with a table or query. Nothing is read until a run.
+ * Tables by location: a file ({@code customers.csv}), a folder or glob of them, a table inside one
+ * ({@code warehouse.db#dim_customer}), or a JDBC URL with a table or query. Nothing is read until a
+ * run.
  */
 public final class Tables {
   private Tables() {}
@@ -23,11 +25,9 @@ public final class Tables {
     if (parsed.isDatabase()) {
       return Databases.table(parsed.base(), parsed.fragment());
     }
-    if (!parsed.fragment().isEmpty()) {
-      throw new TableDeltaException(
-          parsed.base() + " holds one table only. Leave out the # and what follows.");
-    }
-    return format(parsed.path(), options).table(parsed.path(), options);
+    return Folder.isAt(parsed)
+        ? Folder.at(parsed, options).table(options)
+        : Format.of(parsed.path(), options).table(parsed.path(), parsed.fragment(), options);
   }
 
   /** A table to merge into. */
@@ -36,21 +36,34 @@ public final class Tables {
   }
 
   public static Destination destination(String location, ReadOptions options) {
-    if (open(location, options) instanceof Destination destination) {
-      return destination;
+    Location parsed = Location.parse(location);
+    if (parsed.isDatabase()) {
+      return Databases.table(parsed.base(), parsed.fragment());
+    }
+    if (!Folder.isAt(parsed) && !parsed.path().equals(TextFile.STANDARD_INPUT)) {
+      Format format = Format.of(parsed.path(), options);
+      if (format != Format.EXCEL && format != Format.JSON_LINES) {
+        return new FileDestination(
+            parsed.path(),
+            open(location, options),
+            (file, schema, run) -> format.writer(file, schema, options, run));
+      }
     }
     throw new TableDeltaException(
-        Location.parse(location)
-            + " cannot be loaded. Name a database table, as in warehouse.db#dim_customer.");
+        parsed
+            + " cannot be loaded. Name one CSV, Parquet or Arrow file, or a database table, as in warehouse.db#dim_customer.");
   }
 
   /** The format in which a source's streams are written unless another is named. */
   public static Format streamFormat(String source, ReadOptions options) {
     Location parsed = Location.parse(source);
-    return parsed.isDatabase() ? Format.CSV : format(parsed.path(), options);
-  }
-
-  private static Format format(Path file, ReadOptions options) {
-    return options.format() == null ? Format.of(file) : Format.named(options.format());
+    if (parsed.isDatabase()) {
+      return Format.PARQUET;
+    }
+    Format format =
+        Folder.isAt(parsed)
+            ? Folder.at(parsed, options).format()
+            : Format.of(parsed.path(), options);
+    return format == Format.EXCEL ? Format.CSV : format;
   }
 }

@@ -113,8 +113,7 @@ class ScannerTest {
   private static List<List<String>> read(Path file, char delimiter, int splitBytes) {
     ReadOptions options = ReadOptions.DEFAULTS.withDelimiter(delimiter);
     try (Run run = new Run(new Allocator(), 2, 3, file.getParent(), Progress.NONE);
-        TableReader reader =
-            new CsvFiles.CsvTable(file, delimiter, options, splitBytes).open(run)) {
+        TableReader reader = CsvFiles.table(file, delimiter, options, splitBytes).open(run)) {
       int[] columns = reader.schema().allColumns();
       List<Split> splits = reader.splits(columns);
       run.workers().forEach(splits.size(), () -> split -> splits.get(split).scan(_ -> {}));

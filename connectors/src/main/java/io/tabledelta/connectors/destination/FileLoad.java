@@ -1,0 +1,184 @@
+package io.tabledelta.connectors.destination;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
+import io.tabledelta.column.Field;
+import io.tabledelta.column.Kind;
+import io.tabledelta.column.Schema;
+import io.tabledelta.connectors.format.BinaryTable;
+import io.tabledelta.connectors.format.Rewritable;
+import io.tabledelta.connectors.format.TableWriter;
+import io.tabledelta.memory.Memory;
+import io.tabledelta.spi.Edit;
+import io.tabledelta.spi.Load;
+import io.tabledelta.spi.Run;
+import io.tabledelta.spi.Split;
+import io.tabledelta.spi.TableReader;
+import io.tabledelta.value.Scalar;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One load of a file. The file stays open and as it was until the commit replaces it. */
+final class FileLoad implements Load {
+  private final FileDestination destination;
+  private final @Nullable TableReader file;
+  private final @Nullable NextVersion next;
+  private final Run run;
+
+  /** The columns that the file does not have yet. */
+  private final List<Field> added = new ArrayList<>();
+
+  private boolean written;
+
+  /**
+   * Takes over an open file and its lock.
+   *
+   * @param file null if there is none yet
+   * @param next null for a dry run
+   */
+  FileLoad(
+      FileDestination destination,
+      @Nullable TableReader file,
+      @Nullable NextVersion next,
+      Run run) {
+    this.destination = destination;
+    this.file = file;
+    this.next = next;
+    this.run = run;
+  }
+
+  @Override
+  public void expect(List<String> key, List<String> otherSide) {
+    if (file != null) {
+      file.expect(key, otherSide);
+    }
+  }
+
+  @Override
+  public @Nullable Schema schema() {
+    return file == null && added.isEmpty() ? null : numbered().schema();
+  }
+
+  private NumberedReader numbered() {
+    List<Field> fields = new ArrayList<>(file == null ? List.of() : file.schema().fields());
+    int ownColumns = fields.size();
+    fields.addAll(added);
+    fields.add(NumberedReader.ROW_NUMBER);
+    return new NumberedReader(file, new Schema(fields), ownColumns);
+  }
+
+  @Override
+  public void create(Schema schema, List<String> key) {
+    addColumns(schema.fields());
+  }
+
+  /**
+   * The columns are as the next load will find them: with no traits, and in a text file no type.
+   */
+  @Override
+  public void addColumns(List<Field> fields) {
+    for (Field field : fields) {
+      ColumnType type = field.type().kind() == Kind.UNTYPED ? ColumnType.TEXT : field.type();
+      added.add(
+          new Field(
+              field.name(),
+              destination.table() instanceof BinaryTable ? type : ColumnType.UNTYPED));
+    }
+  }
+
+  @Override
+  public TableReader read() {
+    return numbered();
+  }
+
+  @Override
+  public void readGreatest(Field column, Cells into) {
+    NumberedReader table = numbered();
+    int[] columns = {table.schema().indexOf(column.name())};
+    try (Cells cells = new Cells(column.type(), run.allocator());
+        Cells greatest = new Cells(column.type(), run.allocator())) {
+      greatest.addNull();
+      for (Split split : table.splits(columns)) {
+        split.scan(
+            batch -> {
+              cells.clear();
+              cells.addCopy(greatest, 0);
+              batch.read(columns, new Cells[] {cells});
+              greatest.clear();
+              greatest.addCopy(cells, greatestOf(cells));
+              batch.close();
+            });
+      }
+      into.addCopy(greatest, 0);
+    }
+  }
+
+  private static int greatestOf(Cells cells) {
+    int best = 0;
+    Scalar value = new Scalar();
+    Scalar greatest = new Scalar();
+    for (int row = 1; row < cells.size(); row++) {
+      if (cells.isNull(row) || cells.isNull(best)) {
+        best = cells.isNull(row) ? best : row;
+      } else if (cells.type().kind().isScalar()) {
+        value.load(cells, row);
+        greatest.load(cells, best);
+        best = value.compareValue(greatest) > 0 ? row : best;
+      } else if (Memory.compare(
+              cells.address(row), cells.length(row), cells.address(best), cells.length(best))
+          > 0) {
+        best = row;
+      }
+    }
+    return best;
+  }
+
+  @Override
+  public long[] apply(List<Edit> edits) {
+    List<StagedEdit> staged = new ArrayList<>();
+    try {
+      edits.forEach(edit -> staged.add(new StagedEdit(edit, numbered().schema(), run.allocator())));
+      if (!added.isEmpty() || staged.stream().anyMatch(edit -> edit.size() > 0)) {
+        write(staged);
+      }
+      return staged.stream().mapToLong(edit -> edit.affected.sum()).toArray();
+    } finally {
+      staged.forEach(StagedEdit::close);
+    }
+  }
+
+  private void write(List<StagedEdit> edits) {
+    NumberedReader table = numbered();
+    Schema schema = table.schema().select(table.schema().visibleColumns());
+    Path draft = Objects.requireNonNull(next, "a dry run writes nothing").start();
+    run.progress().phase("Writing", table.estimatedRows());
+    try (TableWriter writer =
+        file instanceof Rewritable old
+            ? old.rewriter(draft, schema)
+            : destination.writers().open(draft, schema, run)) {
+      new Rewriter(table, edits, writer, run).write();
+    }
+    written = true;
+  }
+
+  @Override
+  public void commit() {
+    if (!written && !added.isEmpty()) {
+      write(List.of());
+    }
+    if (written) {
+      Objects.requireNonNull(next).commit();
+    }
+  }
+
+  @Override
+  public void close() {
+    try (NextVersion _ = next;
+        TableReader _ = file) {
+      // Closes the file, then gives up the lock.
+    }
+  }
+}

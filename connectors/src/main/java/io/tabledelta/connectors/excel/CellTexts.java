@@ -1,0 +1,169 @@
+package io.tabledelta.connectors.excel;
+
+import io.tabledelta.connectors.format.ReadOptions;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.value.Notation;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.dhatim.fastexcel.reader.Cell;
+import org.dhatim.fastexcel.reader.CellType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spells the cells of one sheet. A column may mix numbers, dates and text, so every cell becomes
+ * text that reads back as its value: whole, and not as its format rounds it.
+ */
+final class CellTexts {
+  /** What a number format makes of a number. */
+  private enum Shape {
+    NUMBER,
+    /** Padded with zeros, as postal codes are. */
+    CODE,
+    DATE,
+    TIMESTAMP,
+    TIME,
+    DURATION
+  }
+
+  private static final Pattern LITERALS =
+      Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+])[^]]*]|general");
+  private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
+  private static final long MILLIS_PER_DAY = 86_400_000;
+  private static final int LAST_DAY = 2_958_465;
+
+  /** The day that spreadsheets count in 1900, which was no leap year. */
+  private static final int FALSE_LEAP_DAY = 60;
+
+  private final String table;
+  private final boolean from1904;
+  private final char decimalMark;
+  private final Map<Integer, Shape> shapes = new HashMap<>();
+  private boolean hasFractions;
+  private boolean hasSavedFormula;
+  private @Nullable Cell emptyFormula;
+
+  CellTexts(String table, boolean from1904, @Nullable Character decimalMark) {
+    this.table = table;
+    this.from1904 = from1904;
+    this.decimalMark = Objects.requireNonNullElse(decimalMark, '.');
+  }
+
+  /** A cell's text; empty for an empty one. */
+  String of(Cell cell) {
+    Object value = cell.getValue();
+    if (cell.getType() == CellType.FORMULA) {
+      if (cell.getRawValue() == null) {
+        throw unsaved(cell);
+      }
+      hasSavedFormula |= value != null;
+      emptyFormula = emptyFormula == null && value == null ? cell : emptyFormula;
+    }
+    return switch (value) {
+      case null -> "";
+      case BigDecimal number -> number(number, cell);
+      default -> unescape(value.toString());
+    };
+  }
+
+  /**
+   * An empty result looks like none, so only a sheet with no result at all is known to lack them.
+   */
+  void requireSavedFormulas() {
+    if (emptyFormula != null && !hasSavedFormula) {
+      throw unsaved(emptyFormula);
+    }
+  }
+
+  private TableDeltaException unsaved(Cell cell) {
+    return new TableDeltaException(
+        ("%s, cell %s: the formula has no saved value. Open the workbook in a spreadsheet program"
+                + " and save it, or replace the formulas with their values.")
+            .formatted(table, cell.getAddress()));
+  }
+
+  /** How the texts so far are to be read. */
+  Notation notation(ReadOptions options) {
+    return (hasFractions ? options.withDecimalMark(decimalMark) : options).notation(false);
+  }
+
+  private static String unescape(String text) {
+    return text.contains("_x")
+        ? ESCAPE
+            .matcher(text)
+            .replaceAll(
+                match ->
+                    Matcher.quoteReplacement(
+                        Character.toString(Integer.parseInt(match.group(1), 16))))
+        : text;
+  }
+
+  private String number(BigDecimal number, Cell cell) {
+    Integer id = cell.getDataFormatId();
+    String format = cell.getDataFormatString();
+    Shape shape = id == null ? Shape.NUMBER : shapes.computeIfAbsent(id, _ -> shape(id, format));
+    double days = number.doubleValue();
+    if (shape.compareTo(Shape.DATE) >= 0 && days >= 0 && days < LAST_DAY + 1) {
+      return moment(Math.round(days * MILLIS_PER_DAY), shape);
+    }
+    // A double is saved with 17 digits, as 0.10000000000000001, where fewer name it.
+    boolean exact =
+        number.scale() == 0 || (number.precision() <= 15 && Math.abs(number.scale()) < 400);
+    String digits =
+        (exact ? number : BigDecimal.valueOf(days)).stripTrailingZeros().toPlainString();
+    if (digits.indexOf('.') >= 0) {
+      hasFractions = true;
+      return digits.replace('.', decimalMark);
+    }
+    return shape == Shape.CODE && days >= 0
+        ? "0".repeat(Math.max(0, format.length() - digits.length())) + digits
+        : digits;
+  }
+
+  private static Shape shape(int id, @Nullable String format) {
+    if (format == null) {
+      // The East Asian and Thai formats that are built in have no text.
+      boolean isDate = (id >= 27 && id <= 36) || (id >= 50 && id <= 58) || (id >= 71 && id <= 81);
+      return isDate ? (id == 32 || id == 33 ? Shape.TIME : Shape.DATE) : Shape.NUMBER;
+    }
+    String codes = LITERALS.matcher(format.toLowerCase(Locale.ROOT)).replaceAll("");
+    boolean clock = codes.contains("h") || codes.contains("s");
+    if (codes.contains("[")) {
+      return Shape.DURATION;
+    }
+    if (codes.contains("y") || codes.contains("d") || (codes.contains("m") && !clock)) {
+      return clock ? Shape.TIMESTAMP : Shape.DATE;
+    }
+    return clock ? Shape.TIME : format.matches("00+") ? Shape.CODE : Shape.NUMBER;
+  }
+
+  private String moment(long millis, Shape shape) {
+    long day = millis / MILLIS_PER_DAY;
+    long sinceMidnight = millis % MILLIS_PER_DAY;
+    String time =
+        DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay(sinceMidnight * 1_000_000));
+    if (day == 0 && shape.compareTo(Shape.TIME) >= 0) {
+      return time;
+    }
+    if (shape == Shape.DURATION) {
+      return millis / (MILLIS_PER_DAY / 24) + time.substring(2);
+    }
+    return shape == Shape.DATE && sinceMidnight == 0 ? date(day) : date(day) + " " + time;
+  }
+
+  private String date(long day) {
+    if (from1904) {
+      return LocalDate.of(1904, 1, 1).plusDays(day).toString();
+    }
+    return day == FALSE_LEAP_DAY
+        ? "1900-02-29"
+        : LocalDate.of(1899, 12, day < FALSE_LEAP_DAY ? 31 : 30).plusDays(day).toString();
+  }
+}

@@ -1,0 +1,118 @@
+package io.tabledelta.connectors.excel;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.connectors.format.MappedFile;
+import io.tabledelta.connectors.format.Spool;
+import io.tabledelta.memory.Memory;
+import io.tabledelta.spi.Run;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
+import java.util.Iterator;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import org.dhatim.fastexcel.reader.Cell;
+import org.dhatim.fastexcel.reader.Row;
+
+/**
+ * The rows of a sheet that are not blank, as text in a temporary file. Each is some ints (its
+ * number, its width, 0, and where each cell's bytes end) and then those bytes.
+ */
+record Grid(MappedFile file, LongBuffer starts) implements AutoCloseable {
+  private static final int BOUNDS = 2 * Integer.BYTES;
+
+  /** Copies rows, and throws {@code excess} once they take more than {@code limit} bytes. */
+  static Grid of(
+      Iterator<Row> rows, CellTexts texts, long limit, Supplier<RuntimeException> excess, Run run)
+      throws IOException {
+    LongStream.Builder starts = LongStream.builder();
+    long size = 0;
+    try (Spool spool = new Spool(run)) {
+      for (int number = 0; rows.hasNext(); ) {
+        Row row = rows.next();
+        number = Math.max(number + 1, row.getRowNum());
+        byte[] record = encode(number, row, texts);
+        if (record.length > 0) {
+          starts.add(size);
+          spool.write(record);
+          size += record.length;
+        }
+        if (size > limit) {
+          throw excess.get();
+        }
+      }
+      texts.requireSavedFormulas();
+      return new Grid(spool.map(), LongBuffer.wrap(starts.build().toArray()));
+    }
+  }
+
+  /** A row's record; empty for a blank row. */
+  private static byte[] encode(int number, Row row, CellTexts texts) {
+    byte[][] cells = new byte[row.getCellCount()][];
+    int width = 0;
+    int length = 0;
+    boolean blank = true;
+    for (int column = 0; column < cells.length; column++) {
+      Cell cell = row.getCell(column);
+      String text = cell == null ? "" : texts.of(cell);
+      cells[column] = text.getBytes(UTF_8);
+      length = Math.addExact(length, cells[column].length);
+      width = text.isEmpty() ? width : column + 1;
+      blank &= text.isBlank();
+    }
+    if (blank) {
+      return new byte[0];
+    }
+    ByteBuffer record =
+        ByteBuffer.allocate(BOUNDS + Integer.BYTES * (width + 1) + length)
+            .order(ByteOrder.LITTLE_ENDIAN);
+    record.putInt(number).putInt(width).putInt(0);
+    for (int column = 0, end = 0; column < width; column++) {
+      end += cells[column].length;
+      record.putInt(end);
+    }
+    for (int column = 0; column < width; column++) {
+      record.put(cells[column]);
+    }
+    return record.array();
+  }
+
+  int size() {
+    return starts.limit();
+  }
+
+  private long address(int row) {
+    return file.address() + starts.get(row);
+  }
+
+  /** The number that the sheet shows beside a row. */
+  int number(int row) {
+    return Memory.getInt(address(row));
+  }
+
+  /** How many cells a row has, up to its last that holds anything. */
+  int width(int row) {
+    return Memory.getInt(address(row) + Integer.BYTES);
+  }
+
+  /** Appends a cell, which is NULL if empty. */
+  void read(int row, int column, Cells into) {
+    int width = width(row);
+    long bounds = address(row) + BOUNDS;
+    int start = column < width ? Memory.getInt(bounds + 4L * column) : 0;
+    int end = column < width ? Memory.getInt(bounds + 4L * (column + 1)) : 0;
+    if (end == start) {
+      into.addNull();
+    } else {
+      into.addView(bounds + 4L * (width + 1) + start, end - start);
+    }
+  }
+
+  @Override
+  public void close() {
+    file.close();
+  }
+}

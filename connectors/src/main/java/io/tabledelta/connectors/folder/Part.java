@@ -1,0 +1,151 @@
+package io.tabledelta.connectors.folder;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tabledelta.column.Batch;
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
+import io.tabledelta.column.Names;
+import io.tabledelta.column.Schema;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.memory.Allocator;
+import io.tabledelta.spi.Split;
+import io.tabledelta.spi.TableReader;
+import io.tabledelta.value.Values;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** One file of a folder, seen through the folder's schema. */
+final class Part {
+  private final String name;
+  private final TableReader reader;
+  private final Schema own;
+  private final Allocator allocator;
+
+  /** For each column of the folder, the file's; -1 where it has none. */
+  private final int[] positions;
+
+  /** For each column that the file lacks, the value of all its rows; empty for NULL. */
+  private final byte[][] constants;
+
+  Part(FolderTable table, Path file, TableReader reader, Schema schema, Allocator allocator) {
+    this.name = table.listing().root().relativize(file).toString();
+    this.reader = reader;
+    this.own = reader.schema();
+    this.allocator = allocator;
+    this.positions = new int[schema.size()];
+    this.constants = new byte[schema.size()][];
+    List<String> names = schema.names();
+    Arrays.fill(positions, -1);
+    for (int column = 0; column < own.size(); column++) {
+      int place = Names.find(own.field(column).name(), names);
+      if (positions[place] >= 0) {
+        throw new TableDeltaException(
+            "%s has the column \"%s\" twice. Rename one.".formatted(file, names.get(place)));
+      }
+      positions[place] = column;
+    }
+    table
+        .listing()
+        .partition(file)
+        .forEach((key, value) -> constants[Names.find(key, names)] = value.getBytes(UTF_8));
+    for (int column = 0; column < positions.length; column++) {
+      if (positions[column] < 0 && constants[column] == null) {
+        if (!table.sparse()) {
+          throw new TableDeltaException(
+              "%s has no column \"%s\", as other files of %s do. Name only like files, with a glob."
+                  .formatted(file, names.get(column), table.name()));
+        }
+        constants[column] = new byte[0];
+      }
+    }
+  }
+
+  /** Whether cells of one type are cells of the other, just as they are. */
+  static boolean heldAlike(ColumnType left, ColumnType right) {
+    return left.kind() == right.kind()
+        && left.isWord() == right.isWord()
+        && (left.scale() == right.scale());
+  }
+
+  List<Split> splits(int[] columns) {
+    int[] held =
+        IntStream.of(columns)
+            .map(column -> positions[column])
+            .filter(column -> column >= 0)
+            .toArray();
+    // Even with no column to read, the rows must be counted.
+    return reader.splits(held.length > 0 ? held : new int[] {0}).stream()
+        .<Split>map(split -> batches -> split.scan(batch -> batches.accept(new PartBatch(batch))))
+        .toList();
+  }
+
+  private final class PartBatch implements Batch {
+    private final Batch batch;
+
+    PartBatch(Batch batch) {
+      this.batch = batch;
+    }
+
+    @Override
+    public int size() {
+      return batch.size();
+    }
+
+    @Override
+    public void read(int[] columns, int[] rows, int from, int to, Cells[] into) {
+      int[] direct = new int[columns.length];
+      Cells[] targets = new Cells[columns.length];
+      int count = 0;
+      for (int i = 0; i < columns.length; i++) {
+        int position = positions[columns[i]];
+        if (position < 0) {
+          repeat(constants[columns[i]], to - from, into[i]);
+        } else if (heldAlike(own.field(position).type(), into[i].type())) {
+          direct[count] = position;
+          targets[count++] = into[i];
+        } else {
+          spell(position, rows, from, to, into[i]);
+        }
+      }
+      batch.read(Arrays.copyOf(direct, count), rows, from, to, Arrays.copyOf(targets, count));
+    }
+
+    private static void repeat(byte[] value, int count, Cells into) {
+      for (int i = 0; i < count; i++) {
+        if (value.length == 0) {
+          into.addNull();
+        } else {
+          into.addCopy(value, 0, value.length);
+        }
+      }
+    }
+
+    private void spell(int position, int[] rows, int from, int to, Cells into) {
+      try (Cells cells = new Cells(own.field(position).type(), allocator)) {
+        batch.read(new int[] {position}, rows, from, to, new Cells[] {cells});
+        for (int row = 0; row < cells.size(); row++) {
+          Values.add(into, Values.text(cells, row));
+        }
+      }
+    }
+
+    @Override
+    public void readRaw(int first, int last, Cells into) {
+      batch.readRaw(first, last, into);
+    }
+
+    @Override
+    public String locate(int row) {
+      String place = batch.locate(row);
+      return place == null ? name : name + ", " + place;
+    }
+
+    @Override
+    public void close() {
+      batch.close();
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package io.tabledelta.connectors.format;
+
+import io.tabledelta.memory.TempFiles;
+import io.tabledelta.spi.Run;
+import io.tabledelta.spi.Workers;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+
+/** Bytes that are written once to a temporary file, and then read in memory. */
+public final class Spool extends OutputStream {
+  private final Path directory;
+  private final FileChannel file;
+  private final ByteBuffer buffer = ByteBuffer.allocateDirect(1 << 18);
+
+  public Spool(Run run) {
+    this.directory = run.tempDirectory();
+    this.file = TempFiles.open(directory);
+  }
+
+  @Override
+  public void write(int single) {
+    write(new byte[] {(byte) single}, 0, 1);
+  }
+
+  @Override
+  public void write(byte[] bytes, int offset, int length) {
+    for (int done = 0; done < length; ) {
+      int step = Math.min(length - done, buffer.remaining());
+      buffer.put(bytes, offset + done, step);
+      done += step;
+      if (!buffer.hasRemaining()) {
+        drain();
+      }
+    }
+  }
+
+  private void drain() {
+    Workers.checkCancelled();
+    try {
+      for (buffer.flip(); buffer.hasRemaining(); ) {
+        file.write(buffer);
+      }
+      buffer.clear();
+    } catch (IOException e) {
+      throw TempFiles.failure(directory, e);
+    }
+  }
+
+  /** All that was written. It outlives the spool. */
+  public MappedFile map() throws IOException {
+    drain();
+    return MappedFile.of(file);
+  }
+
+  @Override
+  public void close() throws IOException {
+    file.close();
+  }
+}

@@ -1,0 +1,145 @@
+package io.tabledelta.connectors.format;
+
+import io.tabledelta.value.Texts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * Notices the rows that people put around a table's data: units under the header, and totals at the
+ * end. They may be data after all, so they are named and never dropped unasked.
+ */
+public final class StrayRows {
+  private static final String ONE_SIDE = " (for one side only, as --old-… or --new-…).";
+
+  private static final Set<String> TOTALS =
+      Set.of(
+          "total",
+          "totals",
+          "grandtotal",
+          "subtotal",
+          "sum",
+          "summe",
+          "gesamt",
+          "gesamtsumme",
+          "gesamtergebnis",
+          "totalgénéral",
+          "totalgeneral",
+          "totale",
+          "totaal",
+          "totalt",
+          "suma",
+          "razem",
+          "итого",
+          "合计",
+          "合計",
+          "总计",
+          "総計");
+
+  private static final Set<String> FILLERS = Set.of("", "unit", "units", "text", "string", "id");
+
+  /** A row's cells, and where a person finds it. */
+  public record Row(List<String> cells, Supplier<String> place) {}
+
+  private StrayRows() {}
+
+  /**
+   * A sentence for each row that looks like no data, unless the options have settled it.
+   *
+   * @param first the first rows of the data
+   * @param last its last row
+   */
+  public static List<String> find(List<Row> first, Row last, ReadOptions options) {
+    List<String> doubts = new ArrayList<>();
+    if (options.headerRows() == null && first.size() > 1 && holdsUnits(first)) {
+      doubts.add(
+          first.getFirst().place().get()
+              + " looks like a row of units or a second header. Leave it out with --header-rows 2,"
+              + " or keep it as data with --header-rows 1"
+              + ONE_SIDE);
+    }
+    if (options.skipFooter() == null && first.size() > 1 && holdsTotals(last.cells(), first)) {
+      doubts.add(
+          last.place().get()
+              + " looks like a totals row. Leave it out with --skip-footer 1, or keep it as data"
+              + " with --skip-footer 0"
+              + ONE_SIDE);
+    }
+    return doubts;
+  }
+
+  /** Whether the top row has words above every column of figures, and nothing of note elsewhere. */
+  private static boolean holdsUnits(List<Row> rows) {
+    List<String> top = rows.getFirst().cells();
+    boolean any = false;
+    for (int column = 0; column < top.size(); column++) {
+      String cell = top.get(column).strip();
+      if (isFigure(cell)) {
+        return false;
+      }
+      if (holdsFigures(rows.subList(1, rows.size()), column)) {
+        any |= !cell.isEmpty() && !cell.equals("-") && !Texts.isWordForNull(cell);
+      } else if (!FILLERS.contains(letters(cell)) && !isBracketed(cell)) {
+        return false;
+      }
+    }
+    return any;
+  }
+
+  private static boolean holdsFigures(List<Row> rows, int column) {
+    boolean any = false;
+    for (Row row : rows) {
+      String cell = column < row.cells().size() ? row.cells().get(column).strip() : "";
+      if (!cell.isEmpty() && !isFigure(cell) && !TOTALS.contains(letters(cell))) {
+        return false;
+      }
+      any |= !cell.isEmpty();
+    }
+    return any;
+  }
+
+  /** Whether a word for "total", which no row above has there, is followed by figures alone. */
+  private static boolean holdsTotals(List<String> cells, List<Row> first) {
+    int column = 0;
+    while (column < cells.size() && cells.get(column).isBlank()) {
+      column++;
+    }
+    if (column == cells.size() || !TOTALS.contains(letters(cells.get(column)))) {
+      return false;
+    }
+    for (Row row : first) {
+      if (!row.cells().equals(cells) && row.cells().indexOf(cells.get(column)) == column) {
+        return false;
+      }
+    }
+    List<String> rest = cells.subList(column + 1, cells.size());
+    return !rest.isEmpty()
+        && rest.stream().allMatch(cell -> letters(cell).isEmpty() || isFigure(cell));
+  }
+
+  /** Whether a cell is a number or a date, by the look of it: more digits than letters. */
+  private static boolean isFigure(String cell) {
+    int balance = 0;
+    for (int i = 0; i < cell.length(); i++) {
+      balance +=
+          Character.isDigit(cell.charAt(i)) ? 1 : Character.isLetter(cell.charAt(i)) ? -1 : 0;
+    }
+    return balance > 0;
+  }
+
+  private static boolean isBracketed(String cell) {
+    return (cell.startsWith("(") && cell.endsWith(")"))
+        || (cell.startsWith("[") && cell.endsWith("]"));
+  }
+
+  private static String letters(String cell) {
+    StringBuilder letters = new StringBuilder();
+    for (int i = 0; i < cell.length(); i++) {
+      if (Character.isLetter(cell.charAt(i))) {
+        letters.append(Character.toLowerCase(cell.charAt(i)));
+      }
+    }
+    return letters.toString();
+  }
+}
