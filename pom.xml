@@ -335,6 +335,7 @@
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-XDignore.symbol.file</arg>
+                <arg>-XDignore.symbol.file</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-Xplugin:ErrorProne ${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.tabledelta -XepOpt:NullAway:JSpecifyMode=true</arg>
