@@ -213,8 +213,9 @@
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
           <configuration>
+            <!-- Memory uses Unsafe. Only this flag, through this entry to javac, allows that. -->
+            <forceLegacyJavacApi>true</forceLegacyJavacApi>
             <compilerArgs>
-              <!-- Memory uses Unsafe, and nothing else silences that warning. -->
               <arg>-XDignore.symbol.file</arg>
             </compilerArgs>
           </configuration>
@@ -334,7 +335,6 @@
             <configuration>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
-                <arg>-XDignore.symbol.file</arg>
                 <arg>-XDignore.symbol.file</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

@@ -89,7 +89,7 @@ public final class Memory {
     if (length <= Long.BYTES) {
       return getPrefix(left, length) == getPrefix(right, length);
     }
-    long last = length - Long.BYTES;
+    long last = (long) length - Long.BYTES;
     long difference = getLong(left + last) ^ getLong(right + last);
     for (long at = 0; at < last && difference == 0; at += Long.BYTES) {
       difference = getLong(left + at) ^ getLong(right + at);
