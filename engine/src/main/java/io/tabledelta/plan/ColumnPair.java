@@ -9,4 +9,9 @@ import io.tabledelta.rule.Leniency;
  * @param masked whether its values must stay out of summaries and messages
  */
 public record ColumnPair(
-    String name, int oldColumn, int newColumn, Role role, Leniency leniency, boolean masked) {}
+    String name, int oldColumn, int newColumn, Role role, Leniency leniency, boolean masked) {
+  /** The same old column, fed from another column or in another role. */
+  public ColumnPair with(int otherColumn, Role otherRole) {
+    return new ColumnPair(name, oldColumn, otherColumn, otherRole, leniency, masked);
+  }
+}

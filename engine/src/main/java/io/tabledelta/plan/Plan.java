@@ -18,6 +18,10 @@ public record Plan(
     List<String> onlyInOld,
     List<String> onlyInNew) {
 
+  public Plan with(List<ColumnPair> others) {
+    return new Plan(List.copyOf(others), keyless, duplicates, latestColumn, onlyInOld, onlyInNew);
+  }
+
   public List<ColumnPair> keys() {
     return pairs.stream().filter(pair -> pair.role() == Role.KEY).toList();
   }

@@ -21,6 +21,18 @@ public final class Input {
     reader.doubts().forEach(run::warn);
   }
 
+  private Input(Input whole, TableReader reader) {
+    this.name = whole.name;
+    this.reader = reader;
+    this.schema = whole.schema;
+    this.profiles = whole.profiles;
+  }
+
+  /** The same table, scanned through a reader of some of its rows, and still profiled whole. */
+  public Input through(TableReader part) {
+    return new Input(this, part);
+  }
+
   public String name() {
     return name;
   }
