@@ -1,5 +1,6 @@
 package io.tabledelta;
 
+import io.tabledelta.spi.Destination;
 import io.tabledelta.spi.Table;
 
 /**
@@ -25,5 +26,15 @@ public final class TableDelta {
   public static String version() {
     String version = TableDelta.class.getPackage().getImplementationVersion();
     return version == null ? "development" : version;
+  }
+
+  /** Makes a table follow its source, with history. */
+  public static Merge merge(Table source, Destination into) {
+    return new Merge(source, into);
+  }
+
+  /** Audits a dimension's history. */
+  public static Check check(Table dimension) {
+    return new Check(dimension);
   }
 }

@@ -2,6 +2,7 @@ package io.tabledelta.cli;
 
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.plan.PerColumn;
+import java.util.List;
 
 /** An option's {@code COL=VALUE}. */
 record Assignment(String column, String value) {
@@ -12,6 +13,21 @@ record Assignment(String column, String value) {
           option + " takes COLUMN=VALUE, but was given \"" + text + "\".");
     }
     return new Assignment(text.substring(0, equals), text.substring(equals + 1));
+  }
+
+  /** A request's method that takes a column and a value. */
+  interface Setter<R> {
+    R set(R request, String column, String value);
+  }
+
+  /** Gives a request each {@code COL=VALUE} of an option. */
+  static <R> R applyEach(R request, List<String> texts, String option, Setter<R> setter) {
+    R result = request;
+    for (String text : texts) {
+      Assignment assignment = required(text, option);
+      result = setter.set(result, assignment.column(), assignment.value());
+    }
+    return result;
   }
 
   /** A bare value is for all columns. */

@@ -32,6 +32,8 @@ final class DiffCommand implements Callable<Integer> {
   String newLocation;
 
   @Mixin MatchOptions matching;
+  @Mixin RoleOptions roles;
+  @Mixin HistoryOptions history;
   @Mixin OutputOptions output;
 
   @Override
@@ -41,8 +43,10 @@ final class DiffCommand implements Callable<Integer> {
     Table newer = Tables.open(newLocation, newOptions);
     Summary summary =
         matching
-            .applyTo(TableDelta.diff(older, newer))
-            .run(output.sinks(older, newer, Tables.streamFormat(newLocation, newOptions), false));
+            .applyTo(history.applyTo(roles.applyTo(TableDelta.diff(older, newer), output)))
+            .run(
+                output.sinks(
+                    older, newer, Tables.streamFormat(newLocation, newOptions), roles.rejects()));
     output.print(summary, command.commandLine().getOut());
     return summary.isSame() ? Main.SUCCESS : Main.DIFFERENT;
   }

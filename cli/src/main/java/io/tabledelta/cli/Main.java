@@ -16,7 +16,7 @@ import picocli.CommandLine.ParameterException;
     name = "tabledelta",
     description = "Finds the differences between two tables, and loads them into dimensions.",
     mixinStandardHelpOptions = true,
-    subcommands = {DiffCommand.class})
+    subcommands = {DiffCommand.class, MergeCommand.class, CheckCommand.class})
 public final class Main {
   static final int SUCCESS = 0;
   static final int DIFFERENT = 1;

@@ -1,0 +1,76 @@
+package io.tabledelta.cli;
+
+import static io.tabledelta.cli.HistoryOptions.given;
+
+import io.tabledelta.Merge;
+import io.tabledelta.connectors.location.Tables;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that only a merge has. */
+final class LoadOptions {
+  @Option(names = "--create", description = "Makes the destination if it is missing.")
+  boolean create;
+
+  @Option(
+      names = "--add-columns",
+      description = "Adds the source's columns that the destination lacks.")
+  boolean addColumns;
+
+  @Option(names = "--dry-run", description = "Changes nothing, but reports and writes --out.")
+  boolean dryRun;
+
+  @Option(names = "--as-of", paramLabel = "TIME", description = "The load time (default: now).")
+  @Nullable String asOf;
+
+  @Option(
+      names = "--first-valid-from",
+      paramLabel = "TIME",
+      description = "Where a key's first version starts.")
+  @Nullable String firstValidFrom;
+
+  @Option(
+      names = "--changed-at",
+      paramLabel = "COL",
+      description = "The source's column that dates each change.")
+  @Nullable String changedAt;
+
+  @Option(
+      names = "--max-deletes",
+      paramLabel = "N[%%]",
+      description = "The most keys that may go missing.")
+  @Nullable String maxDeletes;
+
+  @Option(
+      names = "--stamp",
+      paramLabel = "COL=VALUE",
+      description = "Goes into every row that is written; now is the load time.")
+  List<String> stamps = new ArrayList<>();
+
+  @Option(
+      names = "--stamp-insert",
+      paramLabel = "COL=VALUE",
+      description = "Goes into every row that is inserted.")
+  List<String> insertStamps = new ArrayList<>();
+
+  @Option(
+      names = "--special-members",
+      paramLabel = "LOCATION",
+      description = "Rows to insert if absent, keep as Type 1 and never delete.")
+  @Nullable String specialMembers;
+
+  Merge applyTo(Merge request) {
+    Merge r = create ? request.create() : request;
+    r = addColumns ? r.addColumns() : r;
+    r = dryRun ? r.dryRun() : r;
+    r = given(r, asOf, Merge::asOf);
+    r = given(r, firstValidFrom, Merge::firstValidFrom);
+    r = given(r, changedAt, Merge::changedAt);
+    r = given(r, maxDeletes, Merge::maxDeletes);
+    r = Assignment.applyEach(r, stamps, "--stamp", Merge::stamp);
+    r = Assignment.applyEach(r, insertStamps, "--stamp-insert", Merge::stampInsert);
+    return given(r, specialMembers, (to, location) -> to.specialMembers(Tables.open(location)));
+  }
+}

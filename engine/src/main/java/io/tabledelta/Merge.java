@@ -1,0 +1,98 @@
+package io.tabledelta;
+
+import io.tabledelta.dimension.DeleteLimit;
+import io.tabledelta.dimension.load.Loader;
+import io.tabledelta.result.ChangeSink;
+import io.tabledelta.result.Summary;
+import io.tabledelta.spi.Destination;
+import io.tabledelta.spi.Run;
+import io.tabledelta.spi.Table;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A load that makes a table follow its source, with history, ready to run. */
+public final class Merge extends DimensionRequest<Merge> {
+  private final Table source;
+  private final Destination into;
+  private @Nullable Table specialMembers;
+
+  Merge(Table source, Destination into) {
+    this.source = source;
+    this.into = into;
+  }
+
+  /** Makes the destination if it is missing. */
+  public Merge create() {
+    return set("create", true, o -> o.create = true);
+  }
+
+  /** Adds the source's columns that the destination lacks, and fills them in the current rows. */
+  public Merge addColumns() {
+    return set("add-columns", true, o -> o.addColumns = true);
+  }
+
+  /** Changes nothing, but reports and feeds the sinks as a load would. */
+  public Merge dryRun() {
+    return set("dry-run", true, o -> o.dryRun = true);
+  }
+
+  /** The load time. By default, the time at which the destination is locked. */
+  public Merge asOf(String time) {
+    return set("as-of", time, o -> o.asOf = time);
+  }
+
+  public Merge asOf(Instant time) {
+    return asOf(time.toString());
+  }
+
+  public Merge asOf(LocalDate day) {
+    return asOf(day.toString());
+  }
+
+  /** Where a key's first version starts. By default, when it is first loaded. */
+  public Merge firstValidFrom(String time) {
+    return set("first-valid-from", time, o -> o.firstValidFrom = time);
+  }
+
+  /** The source's column that dates each change and New key. */
+  public Merge changedAt(String column) {
+    return set("changed-at", column, o -> o.changedAt = column);
+  }
+
+  /**
+   * The most keys that may go missing: a count such as {@code 500}, or a share such as {@code 40%}.
+   */
+  public Merge maxDeletes(String limit) {
+    return set("max-deletes", limit, o -> o.maxDeletes = DeleteLimit.parse(limit));
+  }
+
+  /** Writes a value, or with {@code now} the load time, to every row that is written. */
+  public Merge stamp(String column, String value) {
+    return set("stamp", column + "=" + value, o -> o.stamps = o.stamps.with(value, column));
+  }
+
+  /** As {@link #stamp}, for inserted rows only. */
+  public Merge stampInsert(String column, String value) {
+    return set(
+        "stamp-insert",
+        column + "=" + value,
+        o -> o.insertStamps = o.insertStamps.with(value, column));
+  }
+
+  /** Rows, such as "Unknown", that are inserted if absent, kept as Type 1 and never Deleted. */
+  public Merge specialMembers(Table members) {
+    Merge copy = with("special-members", members.name(), _ -> {});
+    copy.specialMembers = members;
+    return copy;
+  }
+
+  /** Loads the destination in one transaction, and gives the streams to the sinks. */
+  public Summary run(ChangeSink... sinks) {
+    try (Run run = newRun()) {
+      return new Loader(settings(), dimensionOptions(), run)
+          .load(source, into, specialMembers, List.of(sinks));
+    }
+  }
+}

@@ -1,0 +1,154 @@
+package io.tabledelta.dimension;
+
+import io.tabledelta.column.Field;
+import io.tabledelta.column.Field.Trait;
+import io.tabledelta.column.Names;
+import io.tabledelta.column.Schema;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.plan.Heading;
+import io.tabledelta.plan.Plan;
+import io.tabledelta.plan.Planner;
+import io.tabledelta.plan.Settings;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A table, and those of its columns that have a job of their own. Columns go by position. */
+public final class Dimension {
+  public static final int NONE = -1;
+
+  /** More surrogate keys than this at zero or below are ordinary ones, not special members. */
+  public static final int MOST_SPECIAL_MEMBERS = 20;
+
+  /** The jobs that tell a key's versions apart. */
+  public static final List<Job> HISTORY = List.of(Job.START, Job.END, Job.CURRENT, Job.VERSION);
+
+  private final String table;
+  private final Schema schema;
+  private final List<String> names;
+  private final int[] jobs = new int[Job.values().length];
+
+  /** For each column that is taken, the option that took it. */
+  private final Map<Integer, String> taken = new HashMap<>();
+
+  /**
+   * Finds the columns that the options name, and those that go by a usual name.
+   *
+   * @param fed the columns that a source has too, which are taken only if they are named
+   */
+  public Dimension(String table, Schema schema, DimensionOptions options, Set<Integer> fed) {
+    this.table = table;
+    this.schema = schema;
+    this.names = new Heading(table, schema).names();
+    for (Job job : Job.values()) {
+      String name = job.namedIn(options);
+      jobs[job.ordinal()] = name == null ? NONE : take(name, job.option());
+    }
+    options.previous.entries().forEach(entry -> take(entry.value(), "--type3"));
+    options.stamps.entries().forEach(entry -> take(entry.column(), "--stamp"));
+    options.insertStamps.entries().forEach(entry -> take(entry.column(), "--stamp-insert"));
+    for (Job job : Job.values()) {
+      int usual = has(job) ? NONE : usualColumn(job, options);
+      if (usual != NONE && !fed.contains(usual) && taken.putIfAbsent(usual, job.option()) == null) {
+        jobs[job.ordinal()] = usual;
+      }
+    }
+  }
+
+  /** How two tables' columns pair by name alone, before any has a role or a job. */
+  public static Plan pairByName(Heading older, Heading newer, Settings settings) {
+    Settings bare = new Settings();
+    bare.key = settings.key;
+    bare.maps = settings.maps;
+    bare.ignore = settings.ignore;
+    return Planner.plan(older, newer, bare);
+  }
+
+  /** A table as the destination of a source with this heading. */
+  public static Dimension fedBy(
+      Heading source, String table, Schema schema, Settings settings, DimensionOptions options) {
+    Plan pairing = pairByName(new Heading(table, schema), source, settings);
+    Set<Integer> fed = new HashSet<>();
+    pairing.pairs().forEach(pair -> fed.add(pair.oldColumn()));
+    return new Dimension(table, schema, options, fed);
+  }
+
+  private int take(String name, String option) {
+    int column = require(name, option);
+    String other = taken.put(column, option);
+    if (other != null) {
+      throw new TableDeltaException(
+          "\"%s\" is named by both %s and %s. A column has one job."
+              .formatted(name, other, option));
+    }
+    return column;
+  }
+
+  private int usualColumn(Job job, DimensionOptions options) {
+    if (job == Job.SURROGATE) {
+      int[] primary = schema.columnsWith(Trait.PRIMARY_KEY);
+      return primary.length == 1 ? primary[0] : NONE;
+    }
+    String name = job.usualName(options);
+    int column = name == null ? NONE : find(name);
+    return column != NONE && schema.field(column).is(Trait.GENERATED) ? NONE : column;
+  }
+
+  /** The column of this name, or {@link #NONE}. */
+  public int find(String name) {
+    int visible = Names.find(name, names);
+    return visible < 0 ? NONE : schema.visibleColumns()[visible];
+  }
+
+  public int require(String name, String option) {
+    return schema.visibleColumns()[Names.require(name, names, option, table)];
+  }
+
+  public String table() {
+    return table;
+  }
+
+  public Schema schema() {
+    return schema;
+  }
+
+  public boolean has(Job job) {
+    return column(job) != NONE;
+  }
+
+  /** The column with this job, or {@link #NONE}. */
+  public int column(Job job) {
+    return jobs[job.ordinal()];
+  }
+
+  public Field field(Job job) {
+    return schema.field(column(job));
+  }
+
+  /** The columns that have one of these jobs. */
+  public int[] columns(List<Job> some) {
+    return some.stream().filter(this::has).mapToInt(this::column).toArray();
+  }
+
+  /** The column by which other tables know a row, or {@link #NONE}. */
+  public int identifier() {
+    return column(has(Job.SURROGATE) ? Job.SURROGATE : Job.DBT_ID);
+  }
+
+  /** The columns that are never paired with a source's. */
+  public Set<Integer> reserved() {
+    return new HashSet<>(taken.keySet());
+  }
+
+  /** Whether a key may have several rows. */
+  public boolean keepsHistory() {
+    return HISTORY.stream().anyMatch(this::has);
+  }
+
+  /** Whether a row can show by itself that it is no longer current. */
+  public boolean canEndRows() {
+    return has(Job.END) || has(Job.CURRENT);
+  }
+}

@@ -1,0 +1,246 @@
+package io.tabledelta.dimension.convert;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
+import io.tabledelta.column.Domain;
+import io.tabledelta.column.Field.Trait;
+import io.tabledelta.column.Kind;
+import io.tabledelta.memory.Memory;
+import io.tabledelta.rule.Operand;
+import io.tabledelta.value.Json;
+import io.tabledelta.value.Reading;
+import io.tabledelta.value.Scalar;
+import io.tabledelta.value.TextReader;
+import io.tabledelta.value.Texts;
+import io.tabledelta.value.Values;
+import java.time.ZoneId;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings the cells of one column into another's type. A cell that does not fit becomes NULL, and
+ * the caller is told why, in words that follow the cell's text. For one thread.
+ */
+public final class Converter {
+  private static final String ROUNDED_KEY = "would be rounded";
+  private static final int UUID_LENGTH = 36;
+
+  private final Operand source;
+  private final Feed feed;
+  private final ColumnType type;
+  private final Domain domain;
+  private final boolean refusesNull;
+  private final ScalarWriter writer;
+  private final @Nullable TextReader reader;
+  private final Scalar value = new Scalar();
+  private long rounded;
+
+  public Converter(Operand source, Feed feed, ZoneId zone) {
+    this.source = source;
+    this.feed = feed;
+    this.type = feed.target().type();
+    this.domain = feed.target().domain();
+    this.refusesNull = feed.target().is(Trait.NOT_NULL);
+    this.writer = new ScalarWriter(feed.target(), zone);
+    this.reader =
+        type.kind().isScalar() && !source.type().kind().isScalar()
+            ? new TextReader(source.text(), type.kind(), feed.isNumber())
+            : null;
+  }
+
+  /** Appends a view of a cell, or its spelling where the target holds text and the cell is none. */
+  public static void addAsStored(Cells from, int row, Cells into) {
+    Kind kind = from.type().kind();
+    if (into.type().kind().isText()
+        && (kind.isScalar() || kind == Kind.BINARY)
+        && !from.isNull(row)) {
+      into.addString(requireNonNull(Values.text(from, row)));
+    } else {
+      into.addView(from, row);
+    }
+  }
+
+  /** Whether cells can be read straight into their target, and then need only {@link #check}. */
+  boolean worksInPlace() {
+    ColumnType from = source.type();
+    return from.equals(feed.comparedAs(from)) || (from.kind().isText() && type.kind().isText());
+  }
+
+  /** Whether {@link #check} would neither refuse nor alter any cell. */
+  boolean acceptsAll() {
+    boolean isBounded = type.kind() == Kind.CHAR || (type.kind() == Kind.TEXT && type.size() > 0);
+    return !refusesNull && !isBounded && domain.equals(Domain.ALL);
+  }
+
+  /** How many cells were rounded since this was last asked. */
+  long takeRounded() {
+    long count = rounded;
+    rounded = 0;
+    return count;
+  }
+
+  /** Fits a cell that already has the target's form. One that is refused is left as it is. */
+  @Nullable String check(Cells cells, int row) {
+    if (cells.isNull(row)) {
+      return refusesNull ? "is not allowed" : null;
+    }
+    if (type.isWord()) {
+      long word = domain.round(cells.word(row));
+      if (word != cells.word(row)) {
+        if (feed.isKey()) {
+          return ROUNDED_KEY;
+        }
+        rounded++;
+        cells.set(row, word, 0);
+      }
+    } else if (type.kind() == Kind.CHAR || type.kind() == Kind.TEXT) {
+      int length = cells.length(row);
+      while (type.kind() == Kind.CHAR
+          && length > 0
+          && Memory.getByte(cells.address(row) + length - 1) == ' ') {
+        cells.set(row, cells.address(row), --length);
+      }
+      if (type.size() > 0 && length > type.size() && characters(cells, row) > type.size()) {
+        return "is too long";
+      }
+    }
+    return ScalarWriter.refusal(domain, cells, row);
+  }
+
+  private static int characters(Cells cells, int row) {
+    int count = 0;
+    for (int i = 0; i < cells.length(row); i++) {
+      count += (Memory.getByte(cells.address(row) + i) & 0xC0) == 0x80 ? 0 : 1;
+    }
+    return count;
+  }
+
+  /** Appends one cell, and returns null; or returns why it does not fit. */
+  public @Nullable String add(Cells from, int row, Cells into) {
+    boolean isBlank =
+        from.type().kind() == Kind.UNTYPED && from.length(row) == 0 && !type.kind().isText();
+    if (from.isNull(row) || isBlank) {
+      into.addNull();
+      return check(into, into.size() - 1);
+    }
+    if (type.kind().isScalar()) {
+      return addScalar(from, row, into);
+    }
+    String fault = addBytes(from, row, into);
+    if (fault != null) {
+      into.addNull();
+      return fault;
+    }
+    return check(into, into.size() - 1);
+  }
+
+  private @Nullable String addScalar(Cells from, int row, Cells into) {
+    if (reader == null) {
+      value.load(from, row);
+    } else if (!parse(reader, from, row)) {
+      into.addNull();
+      return whyUnread(from, row);
+    }
+    String fault = writer.add(value, into);
+    if (fault == null && writer.hasRounded()) {
+      if (feed.isKey()) {
+        return ROUNDED_KEY;
+      }
+      rounded++;
+    }
+    return fault;
+  }
+
+  private boolean parse(TextReader with, Cells from, int row) {
+    long start = from.address(row);
+    long end = start + from.length(row);
+    while (feed.trims() && start < end && Memory.getByte(start) == ' ') {
+      start++;
+    }
+    while (feed.trims() && start < end && Memory.getByte(end - 1) == ' ') {
+      end--;
+    }
+    TextReader.Result result = with.read(start, (int) (end - start), value);
+    if (result == TextReader.Result.AMBIGUOUS) {
+      String shown = feed.masked() ? "a value" : Texts.quote(from.string(row));
+      throw source.text().ambiguous(shown, requireNonNull(Reading.of(type.kind())));
+    }
+    return result == TextReader.Result.VALUE;
+  }
+
+  private String whyUnread(Cells from, int row) {
+    return type.kind().isNumber()
+            && parse(new TextReader(source.text(), type.kind(), true), from, row)
+        ? "may be a code, and would lose its leading zeros or its spelling (--type %s=number calls it a number)"
+            .formatted(feed.target().name())
+        : writer.misfit();
+  }
+
+  private @Nullable String addBytes(Cells from, int row, Cells into) {
+    Kind own = from.type().kind();
+    if (own != type.kind() && type.kind() == Kind.UUID) {
+      return addUuid(from, row, into);
+    }
+    if (own != type.kind() && type.kind() == Kind.BINARY) {
+      return addHexadecimal(requireNonNull(Values.text(from, row)), into);
+    }
+    if (own != type.kind()
+        && type.kind() == Kind.JSON
+        && !Json.isValid(requireNonNull(Values.text(from, row)))) {
+      return "is not JSON";
+    }
+    if (own != type.kind() && (own.isScalar() || own == Kind.BINARY)) {
+      into.addString(requireNonNull(Values.text(from, row)));
+    } else {
+      into.addCopy(from, row);
+    }
+    return null;
+  }
+
+  private static @Nullable String addUuid(Cells from, int row, Cells into) {
+    long start = from.address(row);
+    boolean isBraced =
+        from.length(row) == UUID_LENGTH + 2
+            && Memory.getByte(start) == '{'
+            && Memory.getByte(start + UUID_LENGTH + 1) == '}';
+    boolean isUuid = isBraced || from.length(row) == UUID_LENGTH;
+    long copy = into.space(UUID_LENGTH);
+    for (int i = 0; isUuid && i < UUID_LENGTH; i++) {
+      int character = Memory.getByte(start + i + (isBraced ? 1 : 0)) & 0xFF;
+      isUuid =
+          i == 8 || i == 13 || i == 18 || i == 23
+              ? character == '-'
+              : HexFormat.isHexDigit(character);
+      Memory.putByte(copy + i, (byte) Character.toLowerCase(character));
+    }
+    if (!isUuid) {
+      return "is not a UUID";
+    }
+    into.addView(copy, UUID_LENGTH);
+    return null;
+  }
+
+  private static @Nullable String addHexadecimal(String text, Cells into) {
+    String fault = "is not bytes, spelled as 0x and pairs of hexadecimal digits";
+    if (!text.startsWith("0x") && !text.startsWith("\\x")) {
+      return fault;
+    }
+    try {
+      byte[] bytes = HexFormat.of().parseHex(text, 2, text.length());
+      into.addCopy(bytes, 0, bytes.length);
+      return null;
+    } catch (IllegalArgumentException _) {
+      return fault;
+    }
+  }
+
+  /** The target, a cell and what is wrong with it, as part of a message. */
+  public String describe(Cells cells, int row, String fault) {
+    String text = Values.text(cells, row);
+    String shown = text == null ? "NULL" : feed.masked() ? "the value" : Texts.quote(text);
+
+    return "column \"%s\" (%s): %s %s".formatted(feed.target().name(), type, shown, fault);
+  }
+}

@@ -1,0 +1,186 @@
+package io.tabledelta.dimension.history;
+
+import io.tabledelta.column.Batch;
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.Rows;
+import io.tabledelta.dimension.Dimension;
+import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.history.VersionScan.Scanned;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.memory.Memory;
+import io.tabledelta.spi.Run;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/**
+ * A dimension folded to each key's latest version, open or ended. Earlier versions are dropped as
+ * the scan goes, so memory grows with the keys and not with their history. Rows that tie for being
+ * current all stay, for the comparison to report as duplicates.
+ */
+public final class Fold {
+  // The notes on a key: its latest row's rank, tie-breaker and place, and how many rows it has.
+  private static final int RANK = 0;
+  private static final int TIE_BREAKER = 8;
+  private static final int PLACE = 16;
+  private static final int COUNT = 24;
+  private static final int NOTE_BYTES = 28;
+
+  private final History history;
+  private final Dimension dimension;
+  private final Keys keys;
+  private final int[] columns;
+  private final KeyTable latest;
+  private final Rows workspace;
+  private final Survey survey;
+  private final List<Chunk> chunks = new ArrayList<>();
+
+  /** By the address of a key's notes, the places of the rows that tie with its latest. */
+  private final Map<Long, List<Long>> ties = new HashMap<>();
+
+  private final List<Chunk> shrunk = new ArrayList<>();
+  private boolean hasEarlierVersions;
+
+  /** Scans the table. The rows that are left can be read in the columns {@code kept}. */
+  public Fold(History history, Keys keys, int[] kept, Run run) {
+    this.history = history;
+    this.dimension = history.dimension;
+    this.keys = keys;
+    this.columns = VersionScan.union(kept, keys.columns(), history.columns());
+    this.latest = new KeyTable(NOTE_BYTES, run.allocator());
+    this.workspace = Rows.empty(dimension.schema(), run.allocator());
+    this.survey = new Survey(history);
+    VersionScan.scan(history, keys, new int[0], columns, run, () -> this::take);
+    chunks.sort(Comparator.comparingLong(chunk -> chunk.position));
+    long before = 0;
+    for (Chunk chunk : chunks) {
+      chunk.before = before;
+      before += chunk.scannedSize;
+      chunk.compact(workspace);
+    }
+  }
+
+  private void take(Scanned scanned) {
+    Versions versions = scanned.versions();
+    IntFunction<Cells> cells = scanned::column;
+    for (int row = 0; row < scanned.batch().size(); row++) {
+      // A special member is often typed in by hand, with no thought for its flag.
+      String fault = versions.hasLowSurrogate(row) ? null : versions.fault(row, cells);
+      if (fault != null) {
+        throw new TableDeltaException(
+            "%s, key %s: %s".formatted(dimension.table(), keys.describe(cells, row), fault));
+      }
+    }
+    merge(scanned);
+  }
+
+  private synchronized void merge(Scanned scanned) {
+    int size = scanned.batch().size();
+    long first = (long) chunks.size() << Batch.ROW_BITS;
+    chunks.add(
+        new Chunk(scanned.batch(), scanned.position(0), dimension, columns, history.allocator));
+    survey.observe(scanned.versions(), size, scanned::column);
+    if (dimension.keepsHistory()) {
+      for (int row = 0; row < size; row++) {
+        contend(latest.add(scanned.keys(), row), first + row, scanned, row);
+      }
+      shrunk.forEach(chunk -> chunk.compact(workspace));
+      shrunk.clear();
+    }
+  }
+
+  /** Sets a row against the latest so far of its key, and drops the loser. */
+  private void contend(long notes, long place, Scanned scanned, int row) {
+    Versions versions = scanned.versions();
+    long rank = rank(versions, row);
+    long tieBreaker = dimension.has(Job.VERSION) ? versions.number(row) : scanned.position(row);
+    int count = Memory.getInt(notes + COUNT);
+    Memory.putInt(notes + COUNT, count + 1);
+    if (count > 0) {
+      int order = Long.compare(rank, Memory.getLong(notes + RANK));
+      if (order == 0 && versions.isOpen(row)) {
+        ties.computeIfAbsent(notes, _ -> new ArrayList<>()).add(place);
+        return;
+      }
+      if (order < 0 || (order == 0 && tieBreaker < Memory.getLong(notes + TIE_BREAKER))) {
+        drop(place);
+        return;
+      }
+      drop(Memory.getLong(notes + PLACE));
+      if (!ties.isEmpty()) {
+        Objects.requireNonNullElse(ties.remove(notes), List.<Long>of()).forEach(this::drop);
+      }
+    }
+    Memory.putLong(notes + RANK, rank);
+    Memory.putLong(notes + TIE_BREAKER, tieBreaker);
+    Memory.putLong(notes + PLACE, place);
+  }
+
+  private long rank(Versions versions, int row) {
+    if (dimension.canEndRows() && versions.isOpen(row)) {
+      return Long.MAX_VALUE;
+    }
+    if (dimension.has(Job.END)) {
+      return versions.storedEnd(row);
+    }
+    if (dimension.has(Job.VERSION)) {
+      return versions.number(row);
+    }
+    return dimension.has(Job.START) ? versions.start(row) : versions.surrogate(row);
+  }
+
+  private void drop(long place) {
+    Chunk chunk = chunks.get((int) (place >>> Batch.ROW_BITS));
+    boolean wasListed = chunk.isWorthCompacting();
+    chunk.drop((int) place & (Batch.MAX_ROWS - 1));
+    if (!wasListed && chunk.isWorthCompacting()) {
+      shrunk.add(chunk);
+    }
+    hasEarlierVersions = true;
+  }
+
+  public Survey survey() {
+    return survey;
+  }
+
+  public boolean hasEarlierVersions() {
+    return hasEarlierVersions;
+  }
+
+  /** How many rows the table has for the key that an encoder holds at this row. */
+  public int countVersions(KeyEncoder encoded, int row) {
+    return Memory.getInt(latest.find(encoded, row) + COUNT);
+  }
+
+  /** The latest rows, in the table's order. */
+  public List<Batch> batches() {
+    return chunks.stream().filter(chunk -> chunk.size() > 0).map(Batch.class::cast).toList();
+  }
+
+  /**
+   * Takes rows out, and returns them.
+   *
+   * @param chooser is given the cells of a batch's key and history, and tests its rows in order
+   */
+  public List<Batch> remove(Function<IntFunction<Cells>, IntPredicate> chooser) {
+    int[] shown = VersionScan.union(keys.columns(), history.columns());
+    List<Batch> removed = new ArrayList<>();
+    for (Chunk chunk : chunks) {
+      workspace.clear();
+      chunk.read(shown, IntStream.of(shown).mapToObj(workspace::column).toArray(Cells[]::new));
+      int[] rows =
+          IntStream.range(0, chunk.size()).filter(chooser.apply(workspace::column)).toArray();
+      if (rows.length > 0) {
+        removed.add(chunk.remove(rows, workspace));
+      }
+    }
+    return removed;
+  }
+}

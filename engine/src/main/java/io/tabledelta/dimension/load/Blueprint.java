@@ -1,0 +1,231 @@
+package io.tabledelta.dimension.load;
+
+import io.tabledelta.column.ColumnType;
+import io.tabledelta.column.Field;
+import io.tabledelta.column.Field.Trait;
+import io.tabledelta.column.Kind;
+import io.tabledelta.column.Names;
+import io.tabledelta.column.Schema;
+import io.tabledelta.dimension.Dimension;
+import io.tabledelta.dimension.DimensionOptions;
+import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.OnMissing;
+import io.tabledelta.dimension.history.Timeline;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.plan.Heading;
+import io.tabledelta.plan.PerColumn;
+import io.tabledelta.plan.Settings;
+import io.tabledelta.scan.Input;
+import io.tabledelta.spi.Load;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The columns that a load makes: roomy enough for the source's values, today's and later ones. */
+final class Blueprint {
+  private static final ColumnType TIME = ColumnType.timestamp(6);
+
+  private final Input source;
+  private final List<String> names;
+  private final Settings settings;
+  private final DimensionOptions options;
+
+  Blueprint(Input source, Settings settings, DimensionOptions options) {
+    this.source = source;
+    this.names = new Heading(source.name(), source.schema()).names();
+    this.settings = settings;
+    this.options = options;
+  }
+
+  /** Makes a table for the source. */
+  void create(Load load) {
+    if (settings.key.isEmpty()) {
+      throw new TableDeltaException("--create needs to know the key. Name it with --key.");
+    }
+    List<Field> fed = new ArrayList<>();
+    Map<String, String> keyNames = new HashMap<>();
+    for (String name : names) {
+      List<String> targets = targets(name);
+      String keyName =
+          settings.key.stream().filter(key -> means(key, name, targets)).findFirst().orElse(null);
+      if (keyName != null || isWanted(name, targets)) {
+        ColumnType type = type(name, targets, keyName != null);
+        targets.forEach(target -> fed.add(new Field(target, type)));
+        if (keyName != null) {
+          keyNames.put(keyName, targets.getFirst());
+        }
+      }
+    }
+    List<String> key = new ArrayList<>();
+    for (String part : settings.key) {
+      key.add(
+          keyNames.containsKey(part)
+              ? keyNames.get(part)
+              : names.get(Names.require(part, names, "--key", source.name())));
+    }
+    load.create(new Schema(withBookkeeping(fed, key)), key.stream().distinct().toList());
+  }
+
+  /** Columns for those of the source that the destination lacks. */
+  List<Field> fields(List<String> extra) {
+    return extra.stream().map(name -> new Field(name, type(name, List.of(name), false))).toList();
+  }
+
+  /** Whether a source column is meant to be stored. */
+  boolean isWanted(String name, List<String> targets) {
+    Stream<String> chosen = Stream.concat(settings.columns.stream(), roleNames());
+    Stream<String> left =
+        Stream.concat(
+            settings.ignore.stream(),
+            options.deletedWhen.entries().stream().map(PerColumn.Entry::column));
+    return (settings.columns.isEmpty() || chosen.anyMatch(other -> means(other, name, targets)))
+        && left.noneMatch(other -> means(other, name, targets))
+        && Stream.of(Job.values())
+            .map(job -> job.namedIn(options))
+            .noneMatch(job -> job != null && means(job, name, List.of()));
+  }
+
+  private Stream<String> roleNames() {
+    return settings.roles.entries().stream().map(PerColumn.Entry::column);
+  }
+
+  /** Whether an option's name is that of a source column, or of one that it feeds. */
+  private boolean means(String given, String name, List<String> targets) {
+    int found = Names.find(given, names);
+    return found >= 0 ? names.get(found).equals(name) : Names.find(given, targets) >= 0;
+  }
+
+  /**
+   * A mapped column is renamed, unless it has one role under its own name and one under another.
+   */
+  private List<String> targets(String name) {
+    List<String> targets = new ArrayList<>();
+    for (PerColumn.Entry<String> map : settings.maps.entries()) {
+      boolean isReversed = Names.find(map.column(), names) < 0;
+      if (means(isReversed ? map.value() : map.column(), name, List.of())) {
+        targets.add(isReversed ? map.column() : map.value());
+      }
+    }
+    boolean hasTwoRoles =
+        roleNames().anyMatch(role -> means(role, name, List.of()))
+            && roleNames().anyMatch(role -> Names.find(role, targets) >= 0);
+    if (targets.isEmpty() || (hasTwoRoles && Names.find(name, targets) < 0)) {
+      targets.addFirst(name);
+    }
+    return targets;
+  }
+
+  private ColumnType type(String name, List<String> targets, boolean isKey) {
+    int column = source.schema().visibleColumns()[names.indexOf(name)];
+    ColumnType own = source.schema().field(column).type();
+    Kind declared = null;
+    for (PerColumn.Entry<Kind> entry : settings.types.entries()) {
+      boolean applies =
+          entry.column().equals(PerColumn.ALL)
+              ? declared == null
+              : means(entry.column(), name, targets);
+      declared = applies ? entry.value() : declared;
+    }
+    if (declared != null && own.kind().isText()) {
+      return roomy(declared);
+    }
+    if (own.kind() != Kind.UNTYPED) {
+      return own.kind() == Kind.INTEGER || own.kind().isText() ? roomy(own.kind()) : own;
+    }
+    return settings.strict
+        ? ColumnType.TEXT
+        : inferred(source.text(column).profile().type(), isKey);
+  }
+
+  /** A text file's whole amounts may have fractions tomorrow, and in its keys 1.10 is not 1.1. */
+  private static ColumnType inferred(ColumnType seen, boolean isKey) {
+    if (isKey) {
+      return seen.kind() == Kind.INTEGER || seen.kind().isMoment() ? seen : ColumnType.TEXT;
+    }
+    return seen.kind() == Kind.INTEGER ? ColumnType.ANY_DECIMAL : seen;
+  }
+
+  private static ColumnType roomy(Kind kind) {
+    return switch (kind) {
+      case INTEGER -> ColumnType.BIGINT;
+      case TIME, TIMESTAMP, INSTANT -> new ColumnType(kind, 0, TIME.scale());
+      case CHAR, UNTYPED -> ColumnType.TEXT;
+      default -> new ColumnType(kind, 0, 0);
+    };
+  }
+
+  private List<Field> withBookkeeping(List<Field> fed, List<String> key) {
+    boolean hasHistory =
+        Safeguards.startsVersions(settings, options)
+            || options.onMissing == OnMissing.EXPIRE
+            || Dimension.HISTORY.stream().anyMatch(job -> job.namedIn(options) != null);
+    List<Field> fields = new ArrayList<>(fed);
+    for (PerColumn.Entry<String> entry : options.previous.entries()) {
+      int own = Names.find(entry.column(), names);
+      String name = own < 0 ? entry.column() : targets(names.get(own)).getFirst();
+      ColumnType type =
+          fed.get(Names.require(name, new Schema(fed).names(), "--type3", source.name())).type();
+      add(fields, fields.size(), new Field(entry.value(), type), "--type3");
+    }
+    for (Job job : Job.values()) {
+      String name = job.namedIn(options);
+      if (name == null && hasHistory && !options.isDbtSnapshot) {
+        name = job == Job.SURROGATE ? "sk" : job.usualName(options);
+      }
+      if (name != null) {
+        add(fields, job == Job.SURROGATE ? 0 : fields.size(), field(job, name), job.option());
+      }
+    }
+    options.stamps.entries().forEach(entry -> add(fields, fields.size(), stamp(entry), "--stamp"));
+    options
+        .insertStamps
+        .entries()
+        .forEach(entry -> add(fields, fields.size(), stamp(entry), "--stamp-insert"));
+    // A key of several parts may have NULL in some, which a primary key may not.
+    if (!hasHistory && options.surrogate == null && key.size() == 1) {
+      fields.replaceAll(
+          field -> key.contains(field.name()) ? field.with(Trait.PRIMARY_KEY) : field);
+    }
+    return fields;
+  }
+
+  private void add(List<Field> fields, int position, Field field, String option) {
+    if (Names.find(field.name(), new Schema(fields).names()) >= 0) {
+      throw new TableDeltaException(
+          "--create would make two columns \"%s\". Give the one for %s another name, or --ignore the source's."
+              .formatted(field.name(), option));
+    }
+    fields.add(position, field);
+  }
+
+  private Field field(Job job, String name) {
+    boolean isDaily =
+        options.closedRanges != null && Timeline.length(options.closedRanges) % Timeline.DAY == 0;
+    return switch (job) {
+      case SURROGATE -> new Field(name, ColumnType.BIGINT, Trait.PRIMARY_KEY, Trait.IDENTITY);
+      case START, END, DBT_UPDATED -> new Field(name, isDaily ? ColumnType.DATE : TIME);
+      case CURRENT -> new Field(name, flagType(options.currentSpelling));
+      case VERSION -> new Field(name, ColumnType.BIGINT);
+      case MARK -> new Field(name, options.isDbtSnapshot ? ColumnType.TEXT : ColumnType.BOOLEAN);
+      case INFERRED -> new Field(name, ColumnType.BOOLEAN);
+      case DBT_ID -> new Field(name, ColumnType.TEXT);
+    };
+  }
+
+  private static ColumnType flagType(DimensionOptions.@Nullable Spelling spelling) {
+    String both = spelling == null ? "truefalse" : spelling.yes() + spelling.no();
+    if (both.matches("(?i)(true|false|null){2}")) {
+      return ColumnType.BOOLEAN;
+    }
+    return both.matches("(?i)(-?\\d|null){2}") ? ColumnType.BIGINT : ColumnType.TEXT;
+  }
+
+  private static Field stamp(PerColumn.Entry<String> entry) {
+    return new Field(
+        entry.column(),
+        entry.value().equalsIgnoreCase(DimensionOptions.NOW) ? TIME : ColumnType.TEXT);
+  }
+}

@@ -1,0 +1,156 @@
+package io.tabledelta.dimension.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.Field;
+import io.tabledelta.dimension.Dimension;
+import io.tabledelta.dimension.DimensionOptions;
+import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.convert.Constants;
+import io.tabledelta.dimension.history.Counter;
+import io.tabledelta.dimension.history.DateWriter;
+import io.tabledelta.dimension.history.Times;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.plan.ColumnPair;
+import io.tabledelta.plan.PerColumn;
+import io.tabledelta.plan.Plan;
+import io.tabledelta.value.Values;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.StringJoiner;
+import java.util.function.Supplier;
+
+/** What a load writes to the columns that the source does not feed, by their positions. */
+final class Bookkeeping {
+  private final Terms terms;
+  private final Dimension dimension;
+  private final Times times;
+  private final Map<Integer, Filler> stamps;
+  private final Map<Integer, Filler> insertStamps;
+  private final Map<Integer, Filler> opening = new LinkedHashMap<>();
+  private final OptionalLong firstStart;
+
+  /** Refuses a value that its column cannot hold, whether or not any row will need it. */
+  Bookkeeping(Terms terms) {
+    this.terms = terms;
+    this.dimension = terms.dimension();
+    this.times = terms.times();
+    this.stamps = stamps(terms.options().stamps, "--stamp");
+    this.insertStamps = stamps(terms.options().insertStamps, "--stamp-insert");
+    this.firstStart = times.firstStart();
+    put(opening, Job.END, () -> Filler.constant(times.openEndCell()));
+    putFlag(opening, Job.CURRENT, true);
+  }
+
+  private Map<Integer, Filler> stamps(PerColumn<String> given, String option) {
+    Map<Integer, Filler> fillers = new LinkedHashMap<>();
+    for (PerColumn.Entry<String> entry : given.entries()) {
+      int column = dimension.require(entry.column(), option);
+      Field field = dimension.schema().field(column);
+      fillers.put(
+          column,
+          Filler.constant(
+              entry.value().equalsIgnoreCase(DimensionOptions.NOW)
+                  ? times.stamp(field, option)
+                  : Constants.of(
+                      entry.value(), field, option, terms.settings().zone, terms.allocator())));
+    }
+    return fillers;
+  }
+
+  private void put(Map<Integer, Filler> set, Job job, Supplier<Filler> filler) {
+    if (dimension.has(job)) {
+      set.put(dimension.column(job), filler.get());
+    }
+  }
+
+  private void putFlag(Map<Integer, Filler> set, Job job, boolean isYes) {
+    put(set, job, () -> Filler.constant(terms.history().flag(job).cell(isYes)));
+  }
+
+  /** For a row that ends. */
+  Map<Integer, Filler> ending() {
+    Map<Integer, Filler> set = new LinkedHashMap<>(stamps);
+    long early = terms.history().closedTick();
+    put(set, Job.END, () -> time(Job.END, (judge, row) -> judge.time(row) - early));
+    putFlag(set, Job.CURRENT, false);
+    return set;
+  }
+
+  /** For a row that is written in place. */
+  Map<Integer, Filler> touching(boolean isMissing) {
+    Map<Integer, Filler> set = new LinkedHashMap<>(stamps);
+    putFlag(set, Job.MARK, isMissing);
+    putFlag(set, Job.INFERRED, false);
+    return set;
+  }
+
+  /** For any row that is written. */
+  Map<Integer, Filler> stamping() {
+    return new LinkedHashMap<>(stamps);
+  }
+
+  /** For a row that is added. */
+  Map<Integer, Filler> starting(boolean isMissing) {
+    Map<Integer, Filler> set = touching(isMissing);
+    set.putAll(insertStamps);
+    set.putAll(opening);
+    put(set, Job.START, () -> time(Job.START, this::start));
+    put(set, Job.DBT_UPDATED, () -> time(Job.DBT_UPDATED, this::start));
+    put(set, Job.DBT_ID, this::dbtId);
+    put(set, Job.VERSION, this::nextVersion);
+    return set;
+  }
+
+  private long start(Judge judge, int row) {
+    return firstStart.isPresent() && !judge.pairs.hasOld(row)
+        ? firstStart.getAsLong()
+        : judge.time(row);
+  }
+
+  private interface RowTime {
+    long of(Judge judge, int row);
+  }
+
+  private Filler time(Job job, RowTime time) {
+    DateWriter.requireDates(dimension.field(job), job.option());
+    DateWriter writer = times.writer(job);
+    return (judge, into) -> row -> writer.add(time.of(judge, row), into);
+  }
+
+  private Filler nextVersion() {
+    Counter counter = new Counter(terms.history().table(), dimension.column(Job.VERSION));
+    return (judge, into) -> row -> counter.addAfter(Math.max(judge.stored.number(row), 0), 1, into);
+  }
+
+  /** As dbt makes it: the MD5 of the key's parts and the version's start, joined by bars. */
+  private Filler dbtId() {
+    MessageDigest md5;
+    try {
+      md5 = MessageDigest.getInstance("MD5");
+    } catch (NoSuchAlgorithmException e) {
+      throw new TableDeltaException(
+          "--preset dbt needs MD5, which this Java lacks. Use another JDK.", e);
+    }
+    List<ColumnPair> key = terms.plan().keys();
+    return (judge, into) -> {
+      Cells[] older = judge.pairs.oldCells(Plan.oldColumns(key));
+      Cells[] newer = judge.pairs.newCells(Plan.newColumns(key));
+      return row -> {
+        StringJoiner text = new StringJoiner("|");
+        for (Cells part : judge.pairs.hasOld(row) ? older : newer) {
+          text.add(Objects.requireNonNullElse(Values.text(part, row), ""));
+        }
+        text.add(terms.history().timeline().showInFull(start(judge, row)));
+        into.addString(HexFormat.of().formatHex(md5.digest(text.toString().getBytes(UTF_8))));
+      };
+    };
+  }
+}

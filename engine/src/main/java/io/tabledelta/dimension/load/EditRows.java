@@ -1,0 +1,78 @@
+package io.tabledelta.dimension.load;
+
+import io.tabledelta.column.Rows;
+import io.tabledelta.column.Schema;
+import io.tabledelta.match.Stretch;
+import io.tabledelta.plan.Plan;
+import io.tabledelta.spi.Workers;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+
+/** The rows of one edit, made a stretch at a time as the destination asks for them. */
+final class EditRows implements Iterable<Rows> {
+  private final Review review;
+  private final Step step;
+  private final List<Stretch> stretches;
+  private final List<Filler> fillers;
+  private final Schema schema;
+  private final Runnable rewind;
+
+  /** {@code rewind} is run before each pass over the rows. */
+  EditRows(
+      Review review,
+      Step step,
+      List<Stretch> stretches,
+      Schema schema,
+      List<Filler> fillers,
+      Runnable rewind) {
+    this.review = review;
+    this.step = step;
+    this.stretches = stretches;
+    this.schema = schema;
+    this.fillers = fillers;
+    this.rewind = rewind;
+  }
+
+  @Override
+  public Iterator<Rows> iterator() {
+    rewind.run();
+    Judge judge = new Judge(review.terms, review.comparison.newPairs());
+    Rows rows = Rows.empty(schema, review.terms.allocator());
+    Iterator<Stretch> next = stretches.iterator();
+    return new Iterator<>() {
+      @Override
+      public boolean hasNext() {
+        return next.hasNext();
+      }
+
+      @Override
+      public Rows next() {
+        Workers.checkCancelled();
+        review.comparison.load(next.next(), judge.pairs);
+        fill(judge, rows);
+        return rows;
+      }
+    };
+  }
+
+  private void fill(Judge judge, Rows rows) {
+    if (step == Step.NEW_KEY || step == Step.NEW_VERSION || step == Step.OVERWRITE) {
+      // One pass over a text file's rows is cheaper than one for each column.
+      judge.pairs.newCells(Plan.newColumns(review.terms.plan().pairs()));
+    }
+    judge.load();
+    int[] chosen =
+        IntStream.range(0, judge.pairs.size())
+            .filter(row -> step.takes(judge.fate(row), judge, row))
+            .toArray();
+    rows.clear();
+    for (int column = 0; column < fillers.size(); column++) {
+      IntConsumer add = fillers.get(column).bind(judge, rows.column(column));
+      for (int row : chosen) {
+        add.accept(row);
+      }
+    }
+  }
+}

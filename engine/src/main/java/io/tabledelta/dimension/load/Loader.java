@@ -1,0 +1,112 @@
+package io.tabledelta.dimension.load;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tabledelta.column.Schema;
+import io.tabledelta.dimension.DimensionOptions;
+import io.tabledelta.error.CancelledException;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.plan.Settings;
+import io.tabledelta.result.ChangeSink;
+import io.tabledelta.result.Summary;
+import io.tabledelta.scan.Input;
+import io.tabledelta.spi.CommitUnknownException;
+import io.tabledelta.spi.Destination;
+import io.tabledelta.spi.Destination.Access;
+import io.tabledelta.spi.Load;
+import io.tabledelta.spi.Run;
+import io.tabledelta.spi.Table;
+import io.tabledelta.spi.TableReader;
+import io.tabledelta.spi.Workers;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a merge: the whole load or nothing, and a failure that says which it was. */
+public final class Loader {
+  private final Settings settings;
+  private final DimensionOptions options;
+  private final Run run;
+  private boolean isCommitted;
+
+  public Loader(Settings settings, DimensionOptions options, Run run) {
+    this.settings = options.applyPreset(settings);
+    this.settings.keysFollowCollation = true;
+    this.options = options;
+    this.run = run;
+  }
+
+  public Summary load(
+      Table source, Destination into, @Nullable Table specialMembers, List<ChangeSink> sinks) {
+    try {
+      Summary summary = transact(source, into, specialMembers, sinks);
+      sinks.forEach(sink -> sink.commit(summary));
+      return summary;
+    } catch (RuntimeException | Error e) {
+      sinks.forEach(ChangeSink::abort);
+      if (e instanceof CancelledException && !isCommitted) {
+        throw e;
+      }
+      throw withOutcome(e, into.name());
+    }
+  }
+
+  private Summary transact(
+      Table source, Destination into, @Nullable Table specialMembers, List<ChangeSink> sinks) {
+    try (Load load =
+        options.dryRun
+            ? new Rehearsal(into.begin(run, Access.READ))
+            : into.begin(run, options.create ? Access.CREATE : Access.WRITE)) {
+      Summary summary;
+      try (TableReader reader = source.open(run);
+          TableReader members = specialMembers == null ? null : specialMembers.open(run)) {
+        findHeaders(load, reader);
+        summary =
+            new Transaction(load, settings, options, run)
+                .prepare(
+                    into.name(),
+                    new Input(source.name(), reader, run),
+                    members == null
+                        ? null
+                        : new Input(requireNonNull(specialMembers).name(), members, run),
+                    sinks);
+      }
+      Workers.checkCancelled();
+      load.commit();
+      isCommitted = !options.dryRun;
+      return summary;
+    }
+  }
+
+  /** Lets each side find its header by the key and by the other side's columns. */
+  private void findHeaders(Load load, TableReader source) {
+    load.expect(settings.key, List.of());
+    Schema found = load.schema();
+    source.expect(settings.key, found == null ? List.of() : found.names());
+    load.expect(settings.key, source.schema().names());
+    if (!source.doubts().isEmpty()) {
+      throw new TableDeltaException(String.join("\n", source.doubts()));
+    }
+  }
+
+  private TableDeltaException withOutcome(Throwable failure, String table) {
+    if (failure instanceof CommitUnknownException) {
+      return new CommitUnknownException(
+          failure.getMessage()
+              + "\nWhether the load was committed is unknown: "
+              + table
+              + " is either as it was or wholly loaded. It is safe to run the load again.",
+          failure);
+    }
+    String cause =
+        switch (failure) {
+          case TableDeltaException known -> known.getMessage();
+          case OutOfMemoryError _ -> "Out of memory. Lower --memory, or give Java a larger heap.";
+          default -> "Unexpected failure: " + failure + ".";
+        };
+    String outcome =
+        isCommitted
+            ? "The load itself was committed."
+            : "The load was rolled back: nothing was written to " + table + ".";
+    return new TableDeltaException(cause + "\n" + outcome, failure);
+  }
+}

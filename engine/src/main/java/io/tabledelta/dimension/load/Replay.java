@@ -1,0 +1,55 @@
+package io.tabledelta.dimension.load;
+
+import io.tabledelta.column.Batch;
+import io.tabledelta.column.Schema;
+import io.tabledelta.scan.Input;
+import io.tabledelta.spi.Run;
+import io.tabledelta.spi.Split;
+import io.tabledelta.spi.TableReader;
+import io.tabledelta.value.Notation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Hands over batches that were read before, in place of the table that they came from. */
+record Replay(TableReader origin, List<Batch> batches) implements TableReader {
+  /** Scans a table now, and keeps its batches. */
+  static List<Batch> fetch(TableReader reader, int[] columns, Run run) {
+    List<Split> splits = reader.splits(columns);
+    List<List<Batch>> fetched =
+        Stream.<List<Batch>>generate(ArrayList::new).limit(splits.size()).toList();
+    run.workers()
+        .forEach(splits.size(), () -> split -> splits.get(split).scan(fetched.get(split)::add));
+    return fetched.stream().flatMap(List::stream).toList();
+  }
+
+  /** The table with just these rows. Its text columns are still profiled whole. */
+  static Input of(Input table, List<Batch> batches) {
+    return table.through(new Replay(table.reader(), batches));
+  }
+
+  @Override
+  public Schema schema() {
+    return origin.schema();
+  }
+
+  @Override
+  public List<Split> splits(int[] columns) {
+    return batches.stream().<Split>map(batch -> to -> to.accept(batch)).toList();
+  }
+
+  @Override
+  public Notation notation() {
+    return origin.notation();
+  }
+
+  @Override
+  public long estimatedRows() {
+    return batches.stream().mapToLong(Batch::size).sum();
+  }
+
+  @Override
+  public void verifyUnchanged() {
+    origin.verifyUnchanged();
+  }
+}

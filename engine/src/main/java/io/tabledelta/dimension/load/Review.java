@@ -1,0 +1,169 @@
+package io.tabledelta.dimension.load;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tabledelta.column.Batch;
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.Field.Trait;
+import io.tabledelta.dimension.DeleteLimit;
+import io.tabledelta.dimension.Dimension;
+import io.tabledelta.dimension.DimensionOptions;
+import io.tabledelta.dimension.OnMissing;
+import io.tabledelta.dimension.convert.ConvertedSource;
+import io.tabledelta.dimension.history.Fold;
+import io.tabledelta.dimension.history.History;
+import io.tabledelta.dimension.history.Keys;
+import io.tabledelta.dimension.history.Times;
+import io.tabledelta.dimension.history.VersionScan;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.match.Comparison;
+import io.tabledelta.match.Pairs;
+import io.tabledelta.match.Stretch;
+import io.tabledelta.plan.Plan;
+import io.tabledelta.plan.Settings;
+import io.tabledelta.result.ChangeKind;
+import io.tabledelta.scan.Input;
+import io.tabledelta.spi.Run;
+import io.tabledelta.value.Texts;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+
+/** A comparison under the dimension rules: each key's latest version against the source. */
+public final class Review {
+  private static final int FEW_MISSING = 10;
+  private static final DeleteLimit QUARTER = DeleteLimit.parse("25%");
+
+  final Terms terms;
+  final Comparison comparison;
+
+  Review(Terms terms, List<Batch> latest, Run run) {
+    Map<Pairs, Judge> judges = new ConcurrentHashMap<>();
+    Source source = terms.source();
+    this.terms = terms;
+    this.comparison =
+        new Comparison(
+            new Comparison.Order(
+                Replay.of(terms.history().table(), latest),
+                source.input(),
+                source.plan(),
+                terms.settings(),
+                new int[0],
+                source.columns(),
+                pairs -> judges.computeIfAbsent(pairs, _ -> new Judge(terms, pairs)).review()),
+            run);
+    explainBadKeys();
+  }
+
+  /** Compares as a load would, but with the values as they are. */
+  public static Comparison compare(
+      Input older,
+      Input newer,
+      Dimension dimension,
+      Plan plan,
+      Settings settings,
+      DimensionOptions options,
+      boolean wholeRows,
+      Run run) {
+    if (plan.keyless()) {
+      throw new TableDeltaException(
+          "Comparing the current rows of " + older.name() + " needs a key. Name one with --key.");
+    }
+    History history =
+        new History(older, dimension, options, settings.zone, Instant.now(), run.allocator());
+    Source source = Source.asIs(newer, plan, options, wholeRows);
+    Keys keys = new Keys(plan, older, newer, settings, run.allocator());
+    Fold fold = new Fold(history, keys, keptColumns(dimension, source, options, wholeRows), run);
+    SpecialMembers specials = SpecialMembers.byDefault(fold, history, keys, run.allocator());
+    Times times = new Times(history, fold.survey());
+    Terms terms =
+        new Terms(
+            history, times, keys, source, settings, options, specials, Set.of(), run.allocator());
+    return new Review(terms, fold.batches(), run).comparison;
+  }
+
+  /** The destination's columns that the rules or the sinks will read. */
+  static int[] keptColumns(
+      Dimension dimension, Source source, DimensionOptions options, boolean wholeRows) {
+    return VersionScan.union(
+        wholeRows ? dimension.schema().visibleColumns() : Plan.oldColumns(source.plan().pairs()),
+        dimension.schema().columnsWith(Trait.ROW_ID),
+        options.previous.entries().stream()
+            .mapToInt(entry -> dimension.find(entry.value()))
+            .toArray(),
+        Terms.scope(options, dimension, source).keySet().stream()
+            .mapToInt(column -> column)
+            .toArray());
+  }
+
+  /** Rows with no usable key look like duplicates of each other, and deserve their own reasons. */
+  private void explainBadKeys() {
+    ConvertedSource converted = terms.source().converted();
+    try (Pairs pairs = comparison.newPairs()) {
+      for (Stretch stretch :
+          comparison.stretches(converted == null ? Set.of() : Set.of(ChangeKind.REJECTED))) {
+        comparison.load(stretch, pairs);
+        Cells faults = pairs.newCells(requireNonNull(converted).keyFaults())[0];
+        for (int row = 0; row < pairs.size(); row++) {
+          if (!faults.isNull(row)) {
+            pairs.reject(row, faults.string(row));
+          }
+        }
+      }
+    }
+  }
+
+  /** Stops a load whose source looks cut short. */
+  void guardAgainstMassDelete(long sourceRows) {
+    DimensionOptions options = terms.options();
+    long missing = comparison.count(ChangeKind.DELETED);
+    if (options.onMissing == OnMissing.KEEP || missing == 0) {
+      return;
+    }
+    String cause;
+    if (options.maxDeletes != null) {
+      cause =
+          options.maxDeletes.allows(missing, this::countInScope)
+              ? null
+              : "more than --max-deletes " + options.maxDeletes + " allows";
+    } else if (sourceRows == 0) {
+      cause = "since the source is empty";
+    } else {
+      boolean isUsual =
+          options.partial || missing <= FEW_MISSING || QUARTER.allows(missing, this::countInScope);
+      cause =
+          isUsual
+              ? null
+              : "over a quarter of the " + Texts.count(countInScope(), "key") + " in scope";
+    }
+    if (cause != null) {
+      throw new TableDeltaException(
+          ("%s of %s would go missing (--on-missing %s), %s. Check that %s is complete. If it is, allow"
+                  + " this with --max-deletes %d; if it covers only a part, use --scope or --partial.")
+              .formatted(
+                  Texts.count(missing, "key"),
+                  terms.dimension().table(),
+                  options.onMissing,
+                  cause,
+                  terms.source().input().name(),
+                  missing));
+    }
+  }
+
+  private long countInScope() {
+    long count = 0;
+    try (Pairs pairs = comparison.newPairs()) {
+      Judge judge = new Judge(terms, pairs);
+      for (Stretch stretch : comparison.stretches(EnumSet.allOf(ChangeKind.class))) {
+        comparison.load(stretch, pairs);
+        judge.load();
+        count += IntStream.range(0, pairs.size()).filter(judge::canGoMissing).count();
+      }
+    }
+    return count;
+  }
+}

@@ -1,0 +1,31 @@
+package io.tabledelta.dimension.load;
+
+import io.tabledelta.plan.Role;
+
+/** The edits of a load, in the order of their applying: rows end before their successors start. */
+enum Step {
+  END,
+  OVERWRITE,
+  MARK,
+  DELETE,
+  TOMBSTONE,
+  NEW_VERSION,
+  NEW_KEY,
+  /** Writes the all-versions columns, in old rows and new. */
+  ALL_VERSIONS;
+
+  /** Whether this edit has a row for a key with this fate. */
+  boolean takes(Fate fate, Judge judge, int row) {
+    return switch (this) {
+      case END -> fate.endsRow();
+      case OVERWRITE -> fate.isInPlace();
+      case MARK -> fate == Fate.MARK;
+      case DELETE -> fate == Fate.DELETE;
+      case TOMBSTONE -> fate == Fate.TOMBSTONE;
+      case NEW_VERSION -> fate.isNewVersion();
+      case NEW_KEY -> fate == Fate.INSERT;
+      case ALL_VERSIONS ->
+          (fate.isInPlace() || fate.isNewVersion()) && judge.hasChanged(Role.TYPE1_ALL, row);
+    };
+  }
+}

@@ -1,0 +1,85 @@
+package io.tabledelta.dimension.load;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.Field;
+import io.tabledelta.column.Field.Trait;
+import io.tabledelta.dimension.Dimension;
+import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.history.Counter;
+import io.tabledelta.dimension.history.History;
+import io.tabledelta.dimension.history.Survey;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.spi.Load;
+import java.util.function.IntConsumer;
+
+/** Hands out the surrogate keys of new rows, where the database does not. */
+final class Surrogates {
+  private final History history;
+  private final Survey survey;
+  private final Load load;
+  private long last = -1;
+
+  Surrogates(History history, Survey survey, Load load) {
+    this.history = history;
+    this.survey = survey;
+    this.load = load;
+  }
+
+  static boolean isFilledByDatabase(Field field) {
+    return field.is(Trait.IDENTITY) || field.is(Trait.HAS_DEFAULT) || field.is(Trait.GENERATED);
+  }
+
+  static boolean areCounted(Dimension dimension) {
+    return dimension.has(Job.SURROGATE) && !isFilledByDatabase(dimension.field(Job.SURROGATE));
+  }
+
+  boolean areCounted() {
+    return areCounted(history.dimension());
+  }
+
+  /** The next so many keys. */
+  Range take(long count) {
+    Counter counter = new Counter(history.table(), history.dimension().column(Job.SURROGATE));
+    last = last < 0 ? highest(counter) : last;
+    Range range = new Range(counter, last);
+    last += count;
+    return range;
+  }
+
+  private long highest(Counter counter) {
+    Field field = history.dimension().field(Job.SURROGATE);
+    if (!field.type().kind().isNumber()) {
+      if (!Counter.suits(field) || survey.hasOtherSurrogates()) {
+        throw new TableDeltaException(
+            "%s: the surrogate key \"%s\" has no default, and is no number that could be counted up. Give it a default, or name another with --surrogate."
+                .formatted(history.table().name(), field.name()));
+      }
+      return survey.highestSurrogate();
+    }
+    try (Cells greatest = new Cells(field.type(), history.allocator())) {
+      load.readGreatest(field, greatest);
+      return Math.max(survey.highestSurrogate(), counter.read(greatest, 0));
+    }
+  }
+
+  /** The keys that follow one. */
+  static final class Range implements Filler {
+    private final Counter counter;
+    private final long before;
+    private long used;
+
+    private Range(Counter counter, long before) {
+      this.counter = counter;
+      this.before = before;
+    }
+
+    @Override
+    public IntConsumer bind(Judge judge, Cells into) {
+      return _ -> counter.addAfter(before, ++used, into);
+    }
+
+    void rewind() {
+      used = 0;
+    }
+  }
+}

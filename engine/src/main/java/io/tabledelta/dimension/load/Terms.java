@@ -1,0 +1,57 @@
+package io.tabledelta.dimension.load;
+
+import io.tabledelta.column.Names;
+import io.tabledelta.dimension.Dimension;
+import io.tabledelta.dimension.DimensionOptions;
+import io.tabledelta.dimension.history.History;
+import io.tabledelta.dimension.history.Keys;
+import io.tabledelta.dimension.history.Times;
+import io.tabledelta.memory.Allocator;
+import io.tabledelta.plan.ColumnPair;
+import io.tabledelta.plan.Plan;
+import io.tabledelta.plan.Settings;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * All that the rules need to know besides the rows.
+ *
+ * @param added the columns that this load has added to the destination
+ */
+record Terms(
+    History history,
+    Times times,
+    Keys keys,
+    Source source,
+    Settings settings,
+    DimensionOptions options,
+    SpecialMembers specials,
+    Set<Integer> added,
+    Allocator allocator) {
+  Dimension dimension() {
+    return history.dimension();
+  }
+
+  Plan plan() {
+    return source.plan();
+  }
+
+  /** The destination's column that an option means, by either side's name for it. */
+  static int resolve(String name, String option, Dimension dimension, Source source) {
+    if (dimension.find(name) == Dimension.NONE) {
+      for (ColumnPair pair : source.plan().pairs()) {
+        if (Names.fold(source.input().schema().field(pair.newColumn()).name())
+            .equals(Names.fold(name))) {
+          return pair.oldColumn();
+        }
+      }
+    }
+    return dimension.require(name, option);
+  }
+
+  static Map<Integer, List<String>> scope(
+      DimensionOptions options, Dimension dimension, Source source) {
+    return Condition.byColumn(options.scope, name -> resolve(name, "--scope", dimension, source));
+  }
+}
