@@ -1,6 +1,7 @@
 package io.tabledelta.match;
 
 import io.tabledelta.column.Cells;
+import io.tabledelta.column.Kind;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.plan.ColumnPair;
 import io.tabledelta.result.Summary;
@@ -24,16 +25,17 @@ final class ColumnTally {
   private final Witness newWitness;
   private final long[] counts = new long[Verdict.values().length];
   private final ChangePattern pattern;
-  private final boolean infers;
+  private final boolean readsBoth;
   private Summary.@Nullable Example example;
   private int exampleId = Integer.MAX_VALUE;
 
   ColumnTally(ColumnPair pair, Operand older, Operand newer) {
     this.pair = pair;
-    this.oldWitness = new Witness(older);
-    this.newWitness = new Witness(newer);
+    Kind declared = pair.leniency().declared();
+    this.oldWitness = new Witness(older, declared == null ? null : Reading.of(declared));
+    this.newWitness = new Witness(newer, declared == null ? null : Reading.of(declared));
     this.pattern = new ChangePattern(older, newer, pair.leniency().zone());
-    this.infers = ColumnRule.infers(older.type(), newer.type(), pair.leniency());
+    this.readsBoth = ColumnRule.readsBoth(older.type(), newer.type(), pair.leniency());
   }
 
   /** Counts a pair of cells that are not simply equal. */
@@ -51,7 +53,7 @@ final class ColumnTally {
 
   /** Whether a cell that the other side lacks could still show how its file spells the column. */
   boolean wantsWitness(boolean isOld) {
-    return infers && (isOld ? oldWitness : newWitness).isOpen();
+    return readsBoth && (isOld ? oldWitness : newWitness).isOpen();
   }
 
   void witness(boolean isOld, Cells cells, int row) {
@@ -66,7 +68,7 @@ final class ColumnTally {
    */
   boolean readsDifferently() {
     for (Reading kind : List.of(Reading.POINT, Reading.DAY_FIRST)) {
-      if (infers
+      if (readsBoth
           && conflict(
               oldWitness.reading(kind, oldWitness.seen), newWitness.reading(kind, newWitness.seen))
           && conflict(oldWitness.wholeReading(kind), newWitness.wholeReading(kind))) {
@@ -111,6 +113,10 @@ final class ColumnTally {
   /** The spelling of those cells of one side that the other side does not share. */
   private static final class Witness {
     private final Operand operand;
+
+    /** The kind of value that the user says the column holds, even if some cells do not. */
+    private final @Nullable Reading declared;
+
     private final Profile seen = new Profile();
     private final TextParser parser;
     private final Scalar value = new Scalar();
@@ -118,7 +124,8 @@ final class ColumnTally {
     private boolean numbers = true;
     private boolean dates = true;
 
-    Witness(Operand operand) {
+    Witness(Operand operand, @Nullable Reading declared) {
+      this.declared = declared;
       this.operand = operand;
       this.parser = new TextParser(operand.text().notation());
     }
@@ -134,7 +141,7 @@ final class ColumnTally {
           && (isFirst
               || (numbers && hasMark(cells.address(row), length))
               || (dates && startsWithDayOrMonth(cells.address(row), length)))) {
-        seen.observe(cells, row, parser, value, null);
+        seen.observe(cells, row, parser, value, declared);
         isFirst = false;
         numbers = isUndecided(Reading.POINT);
         dates = isUndecided(Reading.DAY_FIRST);
@@ -156,16 +163,20 @@ final class ColumnTally {
     }
 
     private boolean isUndecided(Reading kind) {
-      return seen.fits(kind) && seen.decided(kind) == null;
+      return holds(kind, seen) && seen.decided(kind) == null;
     }
 
     @Nullable Reading reading(Reading kind, Profile profile) {
       Reading chosen = operand.text().notation().chosen(kind);
-      return !profile.fits(kind) ? null : chosen != null ? chosen : profile.decided(kind);
+      return !holds(kind, profile) ? null : chosen != null ? chosen : profile.decided(kind);
     }
 
     @Nullable Reading wholeReading(Reading kind) {
-      return reading(kind, operand.text().profile());
+      return reading(kind, operand.text().profiles().apply(declared));
+    }
+
+    private boolean holds(Reading kind, Profile profile) {
+      return declared == null ? profile.fits(kind) : declared == kind;
     }
   }
 }

@@ -1,6 +1,8 @@
 package io.tabledelta.rule;
 
 import io.tabledelta.column.Cells;
+import io.tabledelta.column.Kind;
+import io.tabledelta.memory.Memory;
 import io.tabledelta.value.Reading;
 import io.tabledelta.value.Scalar;
 import io.tabledelta.value.TextParser;
@@ -18,12 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Notices when all of a column's changes are of one kind, to name the option that would ignore
- * them. It costs nothing once a change has ruled every kind out.
+ * them. It costs little once a change has ruled every kind out.
  */
 public final class ChangePattern {
   private enum Cause {
     SPACES,
     CASE,
+    LOOK_ALIKES,
     NUMBER_SPELLING,
     DATE_SPELLING,
     SERIAL_DATES,
@@ -43,6 +46,11 @@ public final class ChangePattern {
   private final Scalar left = new Scalar();
   private final Scalar right = new Scalar();
   private long changes;
+
+  /** Whether some change is only of spelling, as when one stray cell makes a column text. */
+  private boolean someNumbers;
+
+  private boolean someDates;
   private BigDecimal widestGap = BigDecimal.ZERO;
   private @Nullable Long shift;
   private String nullSpelling = "";
@@ -59,6 +67,21 @@ public final class ChangePattern {
     if (!possible.isEmpty()) {
       possible.removeIf(cause -> !explains(cause, older, newer, row));
     }
+    if (older.type().kind() == Kind.UNTYPED
+        && newer.type().kind() == Kind.UNTYPED
+        && differInShape(older, newer, row)) {
+      someNumbers = someNumbers || explains(Cause.NUMBER_SPELLING, older, newer, row);
+      someDates = someDates || explains(Cause.DATE_SPELLING, older, newer, row);
+    }
+  }
+
+  /** Whether two texts have their digits in other places, as two spellings of a value mostly do. */
+  private static boolean differInShape(Cells older, Cells newer, int row) {
+    int length = older.length(row);
+    return length != newer.length(row)
+        || (length > 2
+            && Memory.getByte(older.address(row) + 2) < '0'
+                != Memory.getByte(newer.address(row) + 2) < '0');
   }
 
   private boolean explains(Cause cause, Cells older, Cells newer, int row) {
@@ -69,6 +92,7 @@ public final class ChangePattern {
     return switch (cause) {
       case SPACES -> Texts.trim(text(older, row)).equals(Texts.trim(text(newer, row)));
       case CASE -> Texts.foldCase(text(older, row)).equals(Texts.foldCase(text(newer, row)));
+      case LOOK_ALIKES -> Texts.foldLook(text(older, row)).equals(Texts.foldLook(text(newer, row)));
       case NUMBER_SPELLING ->
           read(older, Reading.POINT, newer, Reading.POINT, row)
               && left.sameValue(right)
@@ -156,6 +180,8 @@ public final class ChangePattern {
   /** Takes into account what another thread saw of the same column. */
   public void add(ChangePattern other) {
     changes += other.changes;
+    someNumbers |= other.someNumbers;
+    someDates |= other.someDates;
     possible.retainAll(other.possible);
     widestGap = widestGap.max(other.widestGap);
     nullSpelling =
@@ -170,21 +196,30 @@ public final class ChangePattern {
     return possible.stream()
         .filter(cause -> changes > (cause == Cause.TIME_SHIFT ? 1 : 0))
         .findFirst()
-        .map(cause -> "Every change in \"" + column + "\" is " + advice(cause, column));
+        .map(cause -> "Every change in \"" + column + "\" is " + advice(cause, column))
+        .or(() -> partialHint(column));
+  }
+
+  private Optional<String> partialHint(String column) {
+    String advice = advice(someNumbers ? Cause.NUMBER_SPELLING : Cause.DATE_SPELLING, column);
+    return someNumbers || someDates
+        ? Optional.of(
+            "\"" + column + "\" is compared as text, and some of its changes are " + advice)
+        : Optional.empty();
   }
 
   private String advice(Cause cause, String column) {
     return switch (cause) {
       case SPACES -> "of leading or trailing spaces. --trim=" + column + " would ignore them.";
       case CASE -> "of letter case. --ignore-case=" + column + " would ignore them.";
+      case LOOK_ALIKES ->
+          "between characters that look alike, such as a space and a no-break space, or of line ends. No option ignores them.";
       case NUMBER_SPELLING ->
           "of a number's spelling. --type " + column + "=number would ignore them.";
       case DATE_SPELLING ->
           "of a date's spelling. --type " + column + "=timestamp would ignore them.";
       case SERIAL_DATES ->
-          "between a date and a spreadsheet's serial number for it. --date-format serial with --type "
-              + column
-              + "=timestamp would ignore them.";
+          "between a date and a spreadsheet's serial number for it. --date-format serial would ignore them.";
       case SHORT_YEARS ->
           "to or from a date with a two-digit year, which is read only with a pattern such as --date-format d/M/yy.";
       case NULL_SPELLING ->

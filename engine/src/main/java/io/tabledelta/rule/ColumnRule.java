@@ -31,14 +31,17 @@ public interface ColumnRule {
       return new ScalarRule(older, newer, kind, leniency, isKey, allocator);
     }
     TextRule asText = new TextRule(older.type(), newer.type(), kind, leniency, isKey, allocator);
-    return !isKey && infers(older.type(), newer.type(), leniency)
+    return !isKey && kind == Kind.UNTYPED
         ? new InferringRule(older.text(), newer.text(), leniency, asText)
         : asText;
   }
 
-  /** Whether the type of the two columns is to be told from their text. */
-  static boolean infers(ColumnType older, ColumnType newer, Leniency leniency) {
-    return meetingKind(older, newer, leniency) == Kind.UNTYPED;
+  /** Whether two text files' columns may be compared as values, and so each has its own reading. */
+  static boolean readsBoth(ColumnType older, ColumnType newer, Leniency leniency) {
+    Kind kind = meetingKind(older, newer, leniency);
+    return older.kind() == Kind.UNTYPED
+        && newer.kind() == Kind.UNTYPED
+        && (kind == Kind.UNTYPED || kind.isScalar());
   }
 
   /** The kind of value as which two columns meet. */

@@ -27,6 +27,7 @@ final class ScalarRule implements ColumnRule {
   private final boolean isKey;
   private final boolean alreadyCommon;
   private final boolean fromTextFile;
+  private final boolean twoTextFiles;
   private final Side oldSide;
   private final Side newSide;
 
@@ -47,7 +48,9 @@ final class ScalarRule implements ColumnRule {
     this.kind = kind;
     this.leniency = leniency;
     this.isKey = isKey;
-    this.alreadyCommon = storedAlike && (isKey ? oneSpelling : !left.kind().isText());
+    this.twoTextFiles = left.kind() == Kind.UNTYPED && right.kind() == Kind.UNTYPED;
+    this.alreadyCommon =
+        storedAlike && (isKey ? oneSpelling : twoTextFiles || !left.kind().isText());
     this.fromTextFile = TextRule.fromTextFile(left, right, leniency);
     this.oldSide = new Side(older, allocator);
     this.newSide = new Side(newer, allocator);
@@ -65,6 +68,17 @@ final class ScalarRule implements ColumnRule {
 
   @Override
   public Verdict judge(Cells older, Cells newer, int row) {
+    Verdict verdict = judgeByValue(older, newer, row);
+    if (!twoTextFiles) {
+      return verdict;
+    }
+    if (older.identical(row, newer, row)) {
+      return oldSide.read(older, row) == Result.NO_VALUE ? Verdict.EQUAL : verdict;
+    }
+    return verdict == Verdict.EQUAL ? Verdict.RESPELLED : verdict;
+  }
+
+  private Verdict judgeByValue(Cells older, Cells newer, int row) {
     Result left = oldSide.read(older, row);
     Result right = newSide.read(newer, row);
     if (left == Result.NO_VALUE || right == Result.NO_VALUE) {

@@ -84,6 +84,19 @@ final class Cursor {
     position = Math.min(end, position + width(character));
   }
 
+  /** Takes one space, which may be of the kinds that do not break. */
+  boolean skipSpace() {
+    int next = peekCharacter();
+    if (isSpace(next)) {
+      skip(next);
+    }
+    return isSpace(next);
+  }
+
+  static boolean isSpace(int character) {
+    return character == ' ' || character == 0xA0 || character == 0x202F;
+  }
+
   static int width(int character) {
     return character < 0x80 ? 1 : character < 0x800 ? 2 : 3;
   }

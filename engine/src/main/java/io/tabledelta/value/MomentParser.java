@@ -145,12 +145,20 @@ final class MomentParser {
       }
       nanos = (int) (text.takeNumber(1, 9) * Scalar.powerOfTen(9 - digits));
     }
-    boolean afternoon = text.takeWord(" pm") || text.takeWord("pm");
-    if (afternoon || text.takeWord(" am") || text.takeWord("am")) {
+    long afterClock = text.position;
+    boolean afternoon = !text.atEnd() && takeHalfOfDay("pm", afterClock);
+    if (afternoon || (!text.atEnd() && takeHalfOfDay("am", afterClock))) {
       hour = hour < 1 || hour > 12 ? -1 : hour % 12 + (afternoon ? 12 : 0);
     }
     seconds += hour * 3600L + minute * 60L + second;
     return hour >= 0 && hour < 24 && minute >= 0 && minute < 60 && second >= 0 && second < 60;
+  }
+
+  private boolean takeHalfOfDay(String word, long start) {
+    text.skipSpace();
+    boolean found = text.takeWord(word);
+    text.position = found ? text.position : start;
+    return found;
   }
 
   private boolean takeOffset() {

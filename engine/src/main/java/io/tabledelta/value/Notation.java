@@ -39,9 +39,12 @@ public record Notation(
     };
   }
 
-  private static Reading dateOrder(String format) {
-    boolean monthFirst = format.equalsIgnoreCase("mdy") || format.startsWith("M");
-    return monthFirst ? Reading.MONTH_FIRST : Reading.DAY_FIRST;
+  /** A format that starts with neither day nor month says nothing of a date such as 03/04/2024. */
+  private static @Nullable Reading dateOrder(String format) {
+    if (format.startsWith("M") || format.equalsIgnoreCase("mdy")) {
+      return Reading.MONTH_FIRST;
+    }
+    return format.startsWith("d") || format.equalsIgnoreCase("dmy") ? Reading.DAY_FIRST : null;
   }
 
   /** The formatter for a date format that is a pattern, or null. */

@@ -31,10 +31,12 @@ final class NumberParser {
   /** The currency sign, or 0. */
   int currency;
 
+  /** What stands between groups of digits, or 0. */
+  int separator;
+
   private long unscaled;
   private int digits;
   private int groups;
-  private int separator;
 
   NumberParser(Cursor text) {
     this.text = text;
@@ -44,6 +46,8 @@ final class NumberParser {
     currency = 0;
     ambiguous = false;
     marked = false;
+    separator = 0;
+    takeCurrency();
     boolean bracketed = text.take('(');
     takeCurrency();
     looksLikeCode = text.take('+');
@@ -80,6 +84,7 @@ final class NumberParser {
       }
       takeCurrency();
       negative |= !negative && (bracketed ? text.take(')') : takeMinus());
+      takeCurrency();
     }
     if (!text.atEnd() || (bracketed && !negative)) {
       return false;
@@ -98,7 +103,6 @@ final class NumberParser {
     unscaled = 0;
     digits = 0;
     groups = 0;
-    separator = 0;
     int lastGroup = takeDigits();
     if (lastGroup == 0 || lastGroup > 3 || startsWithZero) {
       return digits;
@@ -118,7 +122,7 @@ final class NumberParser {
 
   private boolean startsGroup(int next, char mark) {
     boolean separates =
-        next == '.' || next == ',' || next == '\'' || next == 0x2019 || isSpace(next);
+        next == '.' || next == ',' || next == '\'' || next == 0x2019 || Cursor.isSpace(next);
     return separates
         && next != mark
         && (groups == 0 || next == separator)
@@ -161,29 +165,17 @@ final class NumberParser {
       return;
     }
     long start = text.position;
-    boolean spaceBefore = skipSpace();
+    boolean spaceBefore = text.skipSpace();
     int next = text.peekCharacter();
     if (next > 0 && Character.getType(next) == Character.CURRENCY_SYMBOL) {
       currency = next;
       text.skip(next);
       if (!spaceBefore) {
-        skipSpace();
+        text.skipSpace();
       }
     } else {
       text.position = start;
     }
-  }
-
-  private boolean skipSpace() {
-    int next = text.peekCharacter();
-    if (isSpace(next)) {
-      text.skip(next);
-    }
-    return isSpace(next);
-  }
-
-  private static boolean isSpace(int character) {
-    return character == ' ' || character == 0xA0 || character == 0x202F;
   }
 
   private boolean parseNotFinite(boolean negative, Scalar into) {

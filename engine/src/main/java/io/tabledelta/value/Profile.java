@@ -1,7 +1,11 @@
 package io.tabledelta.value;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
+import io.tabledelta.memory.Memory;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +29,13 @@ public final class Profile {
   /** Decimal marks under which some cell ends in a needless zero, other than that of 7.0. */
   private int needlessZeros;
 
+  /** Kinds of value of which some cell reads two ways, with no custom to go by. */
+  private int doubtful;
+
+  /** The shortest number and date, which show whether days are padded; the least among equals. */
+  private final byte[][] examples = {{}, {}};
+
+  private int groupSeparator;
   private int currency;
   private boolean hasValues;
   private boolean beyondLong;
@@ -60,9 +71,24 @@ public final class Profile {
         if (reading != null) {
           note(reading, parser);
           noteRange(value, parser);
+          doubtful |= parser.wasAmbiguous() && parser.customary() == null ? kind.bit() : 0;
+          if (k < examples.length && isBetter(cells.address(row), cells.length(row), examples[k])) {
+            examples[k] = cells.bytes(row);
+          }
         }
       }
     }
+  }
+
+  private static boolean isBetter(long address, int length, byte[] example) {
+    if (length != example.length) {
+      return length < example.length || example.length == 0;
+    }
+    int i = 0;
+    while (i < length - 1 && Memory.getByte(address + i) == example[i]) {
+      i++;
+    }
+    return Memory.getByte(address + i) < example[i];
   }
 
   private void note(Reading reading, TextParser parser) {
@@ -80,6 +106,7 @@ public final class Profile {
         noteDecimals(Reading.COMMA, number.decimals, needless);
       }
       noteCurrency(number.currency);
+      groupSeparator = Math.max(groupSeparator, parser.wasAmbiguous() ? 0 : number.separator);
     }
   }
 
@@ -118,6 +145,16 @@ public final class Profile {
     zoned |= other.zoned;
     secondDigits = Math.max(secondDigits, other.secondDigits);
     noteCurrency(other.currency);
+    doubtful |= other.doubtful;
+    groupSeparator = Math.max(groupSeparator, other.groupSeparator);
+    Arrays.setAll(examples, k -> better(examples[k], other.examples[k]));
+  }
+
+  private static byte[] better(byte[] left, byte[] right) {
+    if (left.length != right.length) {
+      return left.length == 0 || (right.length > 0 && right.length < left.length) ? right : left;
+    }
+    return Arrays.compare(left, right) <= 0 ? left : right;
   }
 
   /** Whether every cell is of this kind of value, read one way. */
@@ -143,9 +180,15 @@ public final class Profile {
     return (needed & reading.bit()) == 0 || isMixed(kind) ? null : reading;
   }
 
+  /** Whether some cell reads two ways, and neither the column nor custom says which. */
+  boolean isUntold(Reading kind) {
+    return (doubtful & kind.bit()) != 0 && decided(kind) == null;
+  }
+
   /** Whether the numbers may be versions: needless zeros beside another count, as 1.9 and 1.10. */
   public boolean zerosMayMatter() {
-    return (needlessZeros & mark().bit()) != 0
+    return !isUntold(Reading.POINT)
+        && (needlessZeros & mark().bit()) != 0
         && Long.bitCount(decimalCounts[mark().ordinal()]) > 1;
   }
 
@@ -170,6 +213,28 @@ public final class Profile {
 
   private Reading mark() {
     return decided(Reading.POINT) == Reading.COMMA ? Reading.COMMA : Reading.POINT;
+  }
+
+  /** How many decimals every number has; 0 if that varies. */
+  int fixedDecimals() {
+    long counts = decimalCounts[mark().ordinal()];
+    return Long.bitCount(counts) == 1 ? Long.numberOfTrailingZeros(counts) : 0;
+  }
+
+  /** What stands between thousands, or 0. */
+  int groupSeparator() {
+    return groupSeparator;
+  }
+
+  /** The numbers' currency sign, or 0. */
+  int currency() {
+    return Math.max(currency, 0);
+  }
+
+  /** A number or a date of the column, if it has any. */
+  @Nullable String example(Reading kind) {
+    byte[] example = examples[kind.isNumber() ? 0 : 1];
+    return example.length == 0 ? null : new String(example, UTF_8);
   }
 
   public boolean hasManyCurrencies() {

@@ -3,6 +3,7 @@ package io.tabledelta.value;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Kind;
+import io.tabledelta.memory.Memory;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
@@ -64,7 +65,7 @@ public final class Scalar {
         if (type.isWord()) {
           setNumber(word, type.scale());
         } else {
-          setWideDecimal(cells.string(row));
+          setWideDecimal(cells, row);
         }
       }
       case FLOAT -> setFloat((float) cells.doubleValue(row));
@@ -74,12 +75,32 @@ public final class Scalar {
     }
   }
 
-  private void setWideDecimal(String text) {
-    if (Character.isLetter(text.charAt(text.length() - 1))) {
-      setDouble(Double.parseDouble(text));
-    } else {
-      setNumber(new BigDecimal(text));
+  private void setWideDecimal(Cells cells, int row) {
+    long address = cells.address(row);
+    int length = cells.length(row);
+    if (Memory.getByte(address + length - 1) > '9') {
+      setDouble(Double.parseDouble(cells.string(row)));
+    } else if (length > ColumnType.WORD_DIGITS || !setPlainDigits(address, length)) {
+      setNumber(new BigDecimal(cells.string(row)));
     }
+  }
+
+  private boolean setPlainDigits(long address, int length) {
+    boolean negative = Memory.getByte(address) == '-';
+    long digits = 0;
+    int scale = 0;
+    for (int i = negative ? 1 : 0; i < length; i++) {
+      byte next = Memory.getByte(address + i);
+      if (next == '.') {
+        scale = length - 1 - i;
+      } else if (Cursor.isDigit(next)) {
+        digits = digits * 10 + next - '0';
+      } else {
+        return false;
+      }
+    }
+    setNumber(negative ? -digits : digits, scale);
+    return true;
   }
 
   private void setTicks(long ticks, ColumnType type) {

@@ -40,6 +40,14 @@ public final class TextParser {
     this.serialDates = Notation.SERIAL.equalsIgnoreCase(notation.dateFormat());
   }
 
+  /** Whether a text is a number that can only have a decimal comma, as 12,5 and 1.234,50 are. */
+  public static boolean showsDecimalComma(String text) {
+    int comma = text.lastIndexOf(',');
+    return comma > 0
+        && Cursor.isDigit(text.charAt(comma - 1))
+        && text.matches("-?(\\d+|\\d{1,3}(\\.\\d{3})+),\\d\\d?");
+  }
+
   /** Reads a cell just this way. Fails if the user has named the rival way. */
   public boolean parse(long address, int length, Reading reading, Scalar into) {
     last = reading;
@@ -108,6 +116,7 @@ public final class TextParser {
     if ((pattern != null && parsePattern(pattern, address, length, into))
         || (serialDates && parseSerial(into))) {
       moment.ordered = false;
+      moment.ambiguous = false;
       moment.hasTime = into.seconds() % Scalar.SECONDS_PER_DAY != 0 || into.nanos() != 0;
       return true;
     }

@@ -64,7 +64,7 @@ public final class TextReader {
   public boolean readOrStop(Cells cells, int row, Scalar into) {
     Result result = read(cells.address(row), cells.length(row), into);
     if (result == Result.AMBIGUOUS) {
-      throw column.ambiguous(cells.string(row), first);
+      throw column.ambiguous(Texts.quote(cells.string(row)), first);
     }
     return result == Result.VALUE;
   }

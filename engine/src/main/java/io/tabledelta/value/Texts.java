@@ -34,6 +34,16 @@ public final class Texts {
     return text.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
   }
 
+  /** The form in which texts that look the same are equal. */
+  public static String foldLook(String text) {
+    StringBuilder plain = new StringBuilder();
+    Normalizer.normalize(text, Normalizer.Form.NFKC)
+        .chars()
+        .filter(c -> c != '\r' && Character.getType(c) != Character.FORMAT)
+        .forEach(c -> plain.append((char) c));
+    return plain.toString();
+  }
+
   /** Drops white space, no-break spaces included, from both ends. */
   public static String trim(String text) {
     int start = 0;

@@ -143,7 +143,7 @@ public final class Values {
     };
   }
 
-  private static String clock(long seconds, int nanos) {
+  static String clock(long seconds, int nanos) {
     String time =
         twoDigits(seconds / 3600)
             + ":"

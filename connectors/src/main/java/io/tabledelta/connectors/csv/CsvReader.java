@@ -17,6 +17,7 @@ import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
 import io.tabledelta.spi.TableReader;
 import io.tabledelta.value.Notation;
+import io.tabledelta.value.TextParser;
 import io.tabledelta.value.Texts;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -105,7 +106,8 @@ final class CsvReader implements TableReader, Rewritable {
               best.row().start(),
               "the header holds NUL bytes. If this is text, name its encoding, as in --encoding UTF-16LE."));
     }
-    return best.row().spacedBefore() ? respaced(best) : best;
+    boolean anySpace = best.row().cells().stream().skip(1).anyMatch(name -> name.startsWith(" "));
+    return anySpace && best.row().spacedBefore() ? respaced(best) : best;
   }
 
   /** The header as it reads if a space follows every separator, should the rows bear that out. */
@@ -203,7 +205,12 @@ final class CsvReader implements TableReader, Rewritable {
 
   @Override
   public Notation notation() {
-    return options.notation(header.sample().delimiter() == ';');
+    Sample sample = header.sample();
+    return options.notation(
+        sample.delimiter() == ';'
+            || sample.cells().stream()
+                .flatMap(List::stream)
+                .anyMatch(TextParser::showsDecimalComma));
   }
 
   @Override

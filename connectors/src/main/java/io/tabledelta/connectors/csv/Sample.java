@@ -27,7 +27,8 @@ record Sample(byte delimiter, boolean spaceBefore, List<Sample.Row> rows, @Nulla
    *
    * @param next where the record after it starts
    * @param quoted which of its fields are in quotes
-   * @param spacedBefore whether a space follows each of its separators
+   * @param spacedBefore whether a space follows each of its separators, but before a quote or an
+   *     empty field
    * @param spacedAfter whether a space follows each of its fields
    */
   record Row(
@@ -93,7 +94,7 @@ record Sample(byte delimiter, boolean spaceBefore, List<Sample.Row> rows, @Nulla
       cells.set(field, cells.address(field), Math.min(cells.length(field), LONGEST_NAME));
       texts.add(cells.isNull(field) ? "" : cells.string(field));
       quoted.set(field, !cells.isNull(field) && to - from >= cells.length(field) + 2);
-      spacedBefore &= field == 0 || from == end || Memory.getByte(from) == ' ';
+      spacedBefore &= field == 0 || from == to || quoted.get(field) || Memory.getByte(from) == ' ';
       spacedAfter &= to == from || Memory.getByte(to - 1) == ' ';
       from = to + 1;
     }

@@ -1,8 +1,6 @@
 package io.tabledelta.connectors.excel;
 
-import io.tabledelta.connectors.format.ReadOptions;
 import io.tabledelta.error.TableDeltaException;
-import io.tabledelta.value.Notation;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -89,9 +87,9 @@ final class CellTexts {
             .formatted(table, cell.getAddress()));
   }
 
-  /** How the texts so far are to be read. */
-  Notation notation(ReadOptions options) {
-    return (hasFractions ? options.withDecimalMark(decimalMark) : options).notation(false);
+  /** The mark of the fractions spelled so far, if there were any. */
+  @Nullable Character decimalMark() {
+    return hasFractions ? decimalMark : null;
   }
 
   private static String unescape(String text) {

@@ -12,16 +12,22 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.util.Iterator;
+import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.Row;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a sheet that are not blank, as text in a temporary file. Each is some ints (its
  * number, its width, 0, and where each cell's bytes end) and then those bytes.
+ *
+ * @param decimalMark that of the cells which are numbers, if any has a fraction
  */
-record Grid(MappedFile file, LongBuffer starts) implements AutoCloseable {
+record Grid(MappedFile file, LongBuffer starts, @Nullable Character decimalMark)
+    implements AutoCloseable {
   private static final int BOUNDS = 2 * Integer.BYTES;
 
   /** Copies rows, and throws {@code excess} once they take more than {@code limit} bytes. */
@@ -45,7 +51,7 @@ record Grid(MappedFile file, LongBuffer starts) implements AutoCloseable {
         }
       }
       texts.requireSavedFormulas();
-      return new Grid(spool.map(), LongBuffer.wrap(starts.build().toArray()));
+      return new Grid(spool.map(), LongBuffer.wrap(starts.build().toArray()), texts.decimalMark());
     }
   }
 
@@ -98,17 +104,30 @@ record Grid(MappedFile file, LongBuffer starts) implements AutoCloseable {
     return Memory.getInt(address(row) + Integer.BYTES);
   }
 
+  private int bound(int row, int column) {
+    return Memory.getInt(address(row) + BOUNDS + 4L * Math.min(column, width(row)));
+  }
+
+  private long start(int row, int column) {
+    return address(row) + BOUNDS + 4L * (width(row) + 1) + bound(row, column);
+  }
+
+  int length(int row, int column) {
+    return bound(row, column + 1) - bound(row, column);
+  }
+
   /** Appends a cell, which is NULL if empty. */
   void read(int row, int column, Cells into) {
-    int width = width(row);
-    long bounds = address(row) + BOUNDS;
-    int start = column < width ? Memory.getInt(bounds + 4L * column) : 0;
-    int end = column < width ? Memory.getInt(bounds + 4L * (column + 1)) : 0;
-    if (end == start) {
-      into.addNull();
-    } else {
-      into.addView(bounds + 4L * (width + 1) + start, end - start);
-    }
+    int length = length(row, column);
+    into.addView(length == 0 ? 0 : start(row, column), length == 0 ? Cells.NULL : length);
+  }
+
+  /** Some cells of a row; empty where they are NULL. */
+  List<String> texts(int row, IntStream columns) {
+    return columns
+        .mapToObj(
+            column -> new String(Memory.bytes(start(row, column), length(row, column)), UTF_8))
+        .toList();
   }
 
   @Override

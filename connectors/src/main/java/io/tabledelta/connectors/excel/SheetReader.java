@@ -2,7 +2,6 @@ package io.tabledelta.connectors.excel;
 
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
-import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Schema;
 import io.tabledelta.connectors.format.Headers;
 import io.tabledelta.connectors.format.ReadOptions;
@@ -12,115 +11,152 @@ import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
 import io.tabledelta.spi.TableReader;
 import io.tabledelta.value.Notation;
+import io.tabledelta.value.TextParser;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** An open sheet: its header found, and the columns that hold anything. */
+/** An open workbook: its sheet and header found, and the columns that hold anything. */
 final class SheetReader implements TableReader {
   private final String name;
-  private final Grid grid;
-  private final Notation notation;
+  private final List<String> sheets;
+  private final Function<String, Grid> loader;
+  private final Map<String, Grid> loaded = new HashMap<>();
   private final ReadOptions options;
   private final Run run;
-  private final int top;
-  private final int bottom;
+  private String sheet;
+  private Grid grid;
   private int header;
 
   /** For each column of the table, its position in the sheet. */
   private int[] positions;
 
-  SheetReader(String name, Grid grid, Notation notation, ReadOptions options, Run run) {
+  /** Opens the first of some sheets that has any rows. */
+  SheetReader(
+      String name,
+      List<String> sheets,
+      Function<String, Grid> loader,
+      ReadOptions options,
+      Run run) {
     this.name = name;
-    this.grid = grid;
-    this.notation = notation;
+    this.sheets = sheets;
+    this.loader = loader;
     this.options = options;
     this.run = run;
-    this.top =
-        (int)
-            IntStream.range(0, grid.size())
-                .takeWhile(row -> grid.number(row) <= options.skipRows())
-                .count();
-    this.bottom = grid.size() - options.footerRows();
-    if (top >= bottom) {
-      grid.close();
-      throw new TableDeltaException(
-          name + " is empty: it has no header. Name the sheet that holds the table, after a #.");
+    try {
+      this.sheet =
+          sheets.stream()
+              .filter(one -> top(grid(one)) < bottom(grid(one)))
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      new TableDeltaException(
+                          name + " is empty: it has no header. Export it again."));
+    } catch (RuntimeException | Error e) {
+      loaded.values().forEach(Grid::close);
+      throw e;
     }
-    this.header = top;
+    this.grid = grid(sheet);
+    this.header = top(grid);
     this.positions = usedColumns();
+  }
+
+  private Grid grid(String sheetName) {
+    return loaded.computeIfAbsent(sheetName, loader);
+  }
+
+  private int top(Grid rows) {
+    return (int)
+        IntStream.range(0, rows.size())
+            .takeWhile(row -> rows.number(row) <= options.skipRows())
+            .count();
+  }
+
+  private int bottom(Grid rows) {
+    return rows.size() - options.footerRows();
   }
 
   private int[] usedColumns() {
     BitSet used = new BitSet();
-    try (Cells cell = new Cells(ColumnType.UNTYPED, run.allocator())) {
-      for (int row = header; row < bottom; row++) {
-        for (int column = used.nextClearBit(0);
-            column < grid.width(row);
-            column = used.nextClearBit(column + 1)) {
-          cell.clear();
-          grid.read(row, column, cell);
-          used.set(column, !cell.isNull(0));
-        }
+    for (int row = header; row < bottom(grid); row++) {
+      for (int column = used.nextClearBit(0);
+          column < grid.width(row);
+          column = used.nextClearBit(column + 1)) {
+        used.set(column, grid.length(row, column) > 0);
       }
     }
     // With no header, columns are known by position, so an empty one must keep its place.
     return options.header() ? used.stream().toArray() : IntStream.range(0, used.length()).toArray();
   }
 
-  private List<String> texts(int row, int[] columns) {
-    try (Cells cells = new Cells(ColumnType.UNTYPED, run.allocator())) {
-      IntStream.of(columns).forEach(column -> grid.read(row, column, cells));
-      return IntStream.range(0, columns.length)
-          .mapToObj(c -> cells.isNull(c) ? "" : cells.string(c))
-          .toList();
-    }
+  private IntStream firstRows(Grid rows, int from) {
+    return IntStream.range(from, Math.min(bottom(rows), from + Headers.SEARCHED_ROWS));
   }
 
-  private IntStream firstRows(int from) {
-    return IntStream.range(from, Math.min(bottom, from + Headers.SEARCHED_ROWS));
+  private List<List<String>> sample(Grid rows) {
+    return firstRows(rows, top(rows))
+        .mapToObj(row -> rows.texts(row, IntStream.range(0, rows.width(row))))
+        .toList();
   }
 
   @Override
   public void expect(List<String> key, List<String> otherSide) {
-    if (options.header()) {
-      List<List<String>> rows =
-          firstRows(top)
-              .mapToObj(row -> texts(row, IntStream.range(0, grid.width(row)).toArray()))
-              .toList();
-      header = top + Math.max(0, Headers.find(rows, key, otherSide));
-      positions = usedColumns();
+    if (!options.header() || (key.isEmpty() && otherSide.isEmpty())) {
+      return;
+    }
+    for (String candidate : sheets) {
+      int found = Headers.find(sample(grid(candidate)), key, otherSide);
+      if (found >= 0) {
+        sheet = candidate;
+        grid = grid(candidate);
+        header = top(grid) + found;
+        positions = usedColumns();
+        return;
+      }
     }
   }
 
   @Override
   public Schema schema() {
     return Headers.schema(
-        options.header() ? texts(header, positions) : Collections.nCopies(positions.length, ""));
+        options.header()
+            ? grid.texts(header, IntStream.of(positions))
+            : Collections.nCopies(positions.length, ""));
   }
 
   private int firstData() {
-    return (int) Math.min(bottom, (long) header + options.rowsOfHeader());
+    return (int) Math.min(bottom(grid), (long) header + options.rowsOfHeader());
   }
 
   @Override
   public List<String> doubts() {
     return StrayRows.find(
-        firstRows(firstData()).mapToObj(this::stray).toList(), stray(bottom - 1), options);
+        firstRows(grid, firstData()).mapToObj(this::stray).toList(),
+        stray(bottom(grid) - 1),
+        options);
   }
 
   private StrayRows.Row stray(int row) {
-    return new StrayRows.Row(texts(row, positions), () -> name + ", row " + grid.number(row));
+    return new StrayRows.Row(
+        grid.texts(row, IntStream.of(positions)), () -> name + ", row " + grid.number(row));
   }
 
   @Override
   public List<Split> splits(int[] columns) {
-    Headers.reportSkipped(name, header - top, "row " + grid.number(header), options, run);
+    if (sheets.size() > 1) {
+      run.warn(
+          "Read only the sheet \"%s\" of the %d in %s. To choose one, add # and its name."
+              .formatted(sheet, sheets.size(), name));
+    }
+    Headers.reportSkipped(name, header - top(grid), "row " + grid.number(header), options, run);
     List<Split> splits = new ArrayList<>();
-    for (int first = firstData(); first < bottom; first += run.batchRows()) {
-      Batch batch = new SheetBatch(first, Math.min(run.batchRows(), bottom - first));
+    for (int first = firstData(); first < bottom(grid); first += run.batchRows()) {
+      Batch batch = new SheetBatch(first, Math.min(run.batchRows(), bottom(grid) - first));
       splits.add(batches -> batches.accept(batch));
     }
     return splits;
@@ -128,17 +164,20 @@ final class SheetReader implements TableReader {
 
   @Override
   public Notation notation() {
-    return notation;
+    Character mark = grid.decimalMark();
+    return (mark == null ? options : options.withDecimalMark(mark))
+        .notation(
+            sample(grid).stream().flatMap(List::stream).anyMatch(TextParser::showsDecimalComma));
   }
 
   @Override
   public long estimatedRows() {
-    return (long) bottom - firstData();
+    return (long) bottom(grid) - firstData();
   }
 
   @Override
   public void close() {
-    grid.close();
+    loaded.values().forEach(Grid::close);
   }
 
   private final class SheetBatch implements Batch {

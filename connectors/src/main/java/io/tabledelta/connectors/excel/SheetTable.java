@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import org.apache.commons.io.function.IOSupplier;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Row;
@@ -25,7 +26,7 @@ import org.dhatim.fastexcel.reader.SheetVisibility;
 /**
  * One sheet of a workbook.
  *
- * @param sheet its name, or empty for the first that is visible
+ * @param sheet its name, or empty for the first visible one that has the expected header
  */
 public record SheetTable(Path file, String sheet, ReadOptions options) implements Table {
   private static final long EXPANSION = 200;
@@ -43,16 +44,30 @@ public record SheetTable(Path file, String sheet, ReadOptions options) implement
 
   @Override
   public TableReader open(Run run) {
+    List<String> sheets =
+        read(
+            () -> {
+              requireModest();
+              try (ReadableWorkbook book = new ReadableWorkbook(file.toFile())) {
+                return candidates(book.getSheets().toList());
+              }
+            });
+    return new SheetReader(name(), sheets, one -> read(() -> load(one, run)), options, run);
+  }
+
+  private Grid load(String sheetName, Run run) throws IOException {
+    try (ReadableWorkbook book =
+            new ReadableWorkbook(file.toFile(), new ReadingOptions(true, false));
+        Stream<Row> rows = book.findSheet(sheetName).orElseThrow().openStream()) {
+      CellTexts texts =
+          new CellTexts(file + "#" + sheetName, book.isDate1904(), options.decimalMark());
+      return Grid.of(rows.iterator(), texts, limit(), this::tooLarge, run);
+    }
+  }
+
+  private <T> T read(IOSupplier<T> step) {
     try {
-      long limit = Math.max(ALWAYS_ALLOWED, EXPANSION * Files.size(file));
-      requireModest(limit);
-      try (ReadableWorkbook book =
-              new ReadableWorkbook(file.toFile(), new ReadingOptions(true, false));
-          Stream<Row> rows = choose(book.getSheets().toList(), run).openStream()) {
-        CellTexts texts = new CellTexts(name(), book.isDate1904(), options.decimalMark());
-        Grid grid = Grid.of(rows.iterator(), texts, limit, this::tooLarge, run);
-        return new SheetReader(name(), grid, texts.notation(options), options, run);
-      }
+      return step.get();
     } catch (TableDeltaException e) {
       throw e;
     } catch (ZipException | RuntimeException e) {
@@ -66,9 +81,13 @@ public record SheetTable(Path file, String sheet, ReadOptions options) implement
     }
   }
 
+  private long limit() throws IOException {
+    return Math.max(ALWAYS_ALLOWED, EXPANSION * Files.size(file));
+  }
+
   /** Unpacks every part, since the sizes that an archive states need not be true. */
-  private void requireModest(long limit) throws IOException {
-    long left = limit;
+  private void requireModest() throws IOException {
+    long left = limit();
     byte[] buffer = new byte[1 << 16];
     try (ZipFile zip = new ZipFile(file.toFile())) {
       for (ZipEntry part : Collections.list(zip.entries())) {
@@ -90,29 +109,22 @@ public record SheetTable(Path file, String sheet, ReadOptions options) implement
             .formatted(file, EXPANSION));
   }
 
-  private Sheet choose(List<Sheet> sheets, Run run) {
+  private List<String> candidates(List<Sheet> sheets) {
     List<String> names = sheets.stream().map(Sheet::getName).toList();
-    if (!sheet.isEmpty()) {
-      boolean quoted = sheet.length() > 2 && sheet.startsWith("\"") && sheet.endsWith("\"");
-      int found = Names.find(quoted ? sheet.substring(1, sheet.length() - 1) : sheet, names);
-      if (found < 0) {
-        throw new TableDeltaException(
-            "%s has no sheet \"%s\".%s".formatted(file, sheet, Names.suggestion(sheet, names)));
-      }
-      return sheets.get(found);
+    if (sheet.isEmpty()) {
+      List<String> visible =
+          sheets.stream()
+              .filter(one -> one.getVisibility() == SheetVisibility.VISIBLE)
+              .map(Sheet::getName)
+              .toList();
+      return visible.isEmpty() ? List.of(names.getFirst()) : visible;
     }
-    List<Sheet> visible =
-        sheets.stream().filter(one -> one.getVisibility() == SheetVisibility.VISIBLE).toList();
-    if (visible.size() > 1) {
-      run.warn(
-          "Read only \"%s\", the first of %d sheets in %s. Name another as in %s#%s."
-              .formatted(
-                  visible.getFirst().getName(),
-                  visible.size(),
-                  file,
-                  file.getFileName(),
-                  visible.get(1).getName()));
+    boolean quoted = sheet.length() > 2 && sheet.startsWith("\"") && sheet.endsWith("\"");
+    int found = Names.find(quoted ? sheet.substring(1, sheet.length() - 1) : sheet, names);
+    if (found < 0) {
+      throw new TableDeltaException(
+          "%s has no sheet \"%s\".%s".formatted(file, sheet, Names.suggestion(sheet, names)));
     }
-    return visible.getFirst();
+    return List.of(names.get(found));
   }
 }
