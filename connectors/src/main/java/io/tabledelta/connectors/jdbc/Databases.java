@@ -1,17 +1,26 @@
 package io.tabledelta.connectors.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tabledelta.connectors.jdbc.duckdb.DuckDbDialect;
+import io.tabledelta.connectors.jdbc.generic.GenericDialect;
+import io.tabledelta.connectors.jdbc.mariadb.MariaDbDialect;
+import io.tabledelta.connectors.jdbc.postgres.PostgresDialect;
 import io.tabledelta.connectors.jdbc.sql.Database;
 import io.tabledelta.connectors.jdbc.sql.DatabaseTable;
 import io.tabledelta.connectors.jdbc.sql.Dialect;
 import io.tabledelta.connectors.jdbc.sql.Passwords;
 import io.tabledelta.connectors.jdbc.sql.TableName;
 import io.tabledelta.connectors.jdbc.sqlite.SqliteDialect;
+import io.tabledelta.connectors.jdbc.sqlserver.SqlServerDialect;
 import io.tabledelta.spi.Destination;
 import io.tabledelta.spi.Destination.Access;
+import java.net.URLDecoder;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Opens the tables and queries of databases. A driver is loaded only when a table is used. */
 public final class Databases {
@@ -52,12 +61,40 @@ public final class Databases {
   }
 
   private static Database database(String base) {
-    String url =
-        base.startsWith("jdbc:") ? base : "jdbc:sqlite:" + Path.of(base).toAbsolutePath().toUri();
-    Path file =
-        base.startsWith("jdbc:")
-            ? Path.of(base.replaceAll("^jdbc:\\w+:(file:)?|\\?.*", ""))
-            : Path.of(base);
-    return new Database(base, file, access -> SqliteDialect.connect(url, file, access));
+    if (!base.startsWith("jdbc:")) {
+      Path file = Path.of(base);
+      return SQLITE_FILE.matcher(base).matches()
+          ? sqlite(base, "jdbc:sqlite:" + file.toAbsolutePath().toUri(), file)
+          : duckDb(base, "jdbc:duckdb:" + file.toAbsolutePath(), file);
+    }
+    String[] parts = base.split(":", 3);
+    String rest = parts.length < 3 ? "" : parts[2];
+    return switch (parts[1]) {
+      case "sqlite" -> sqlite(base, base, sqliteFile(rest));
+      case "duckdb" ->
+          duckDb(
+              base, base, rest.matches("(:memory:|;).*|") ? null : Path.of(rest.split(";", 2)[0]));
+      case "postgresql" -> new Database(base, null, _ -> PostgresDialect.connect(base));
+      case "mariadb", "mysql" ->
+          new Database(base, null, _ -> MariaDbDialect.connect("jdbc:mariadb:" + rest));
+      case "sqlserver" -> new Database(base, null, _ -> SqlServerDialect.connect(base));
+      default -> new Database(base, null, _ -> GenericDialect.connect(base));
+    };
+  }
+
+  private static Database sqlite(String name, String url, Path file) {
+    return new Database(name, file, access -> SqliteDialect.connect(url, file, access));
+  }
+
+  private static Path sqliteFile(String address) {
+    String path = address.split("\\?", 2)[0];
+    return Path.of(
+        path.startsWith("file:")
+            ? URLDecoder.decode(path.replaceFirst("^file:(//)?", "").replace("+", "%2B"), UTF_8)
+            : path);
+  }
+
+  private static Database duckDb(String name, String url, @Nullable Path file) {
+    return new Database(name, file, access -> DuckDbDialect.connect(url, file, access));
   }
 }

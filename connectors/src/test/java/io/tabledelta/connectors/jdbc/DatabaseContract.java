@@ -124,17 +124,15 @@ abstract class DatabaseContract extends DatabaseFixture {
     load("t", load -> List.of(edit(load, Action.COPY, "id", "id,v", "name", copies.toArray())));
 
     List<String> lines =
-        lines(rows(List.of(ID, field), expected.toArray())).stream()
-            .map(this::asStored)
-            .sorted()
-            .toList();
-    assertThat(read("(select id, v from t)")).isEqualTo(lines);
+        lines(rows(List.of(ID, field), expected.toArray())).stream().sorted().toList();
+    assertThat(read("(select id, v from t)"))
+        .isEqualTo(lines.stream().map(this::asQueried).toList());
     assertThat(read("t"))
         .containsExactlyInAnyOrderElementsOf(lines.stream().map(line -> line + "|null").toList());
   }
 
-  /** A row as it reads back from a database that has no type for some of its values. */
-  String asStored(String line) {
+  /** A row as a query gives it, where only a table's catalogue tells some types apart. */
+  String asQueried(String line) {
     return line;
   }
 
@@ -430,5 +428,50 @@ abstract class DatabaseContract extends DatabaseFixture {
       first.commit();
     }
     assertThat(second.get(30, TimeUnit.SECONDS)).containsExactly("1");
+  }
+
+  /**
+   * Reads a literal of one of the database's own types, then writes what was read back, both
+   * directly and through a stage, and expects the same each time.
+   */
+  void assertRoundTrip(String type, String literal, String expected) {
+    execute(
+        "create table t (id int, v %s)".formatted(type),
+        "insert into t values (1, %s), (2, null)".formatted(literal));
+    assertThat(read("t")).containsExactly("1|" + expected, "2|null");
+    assertThat(read("(select * from t where id = 1)")).containsExactly("1|" + expected);
+    try (Load load = table("t").begin(run, Access.WRITE)) {
+      List<Field> both = fields(load, "id,v");
+      Rows first =
+          scan(
+                  load.read(fields(load, "id"), List.of(rows(fields(load, "id"), 1))),
+                  new int[] {0, 1})
+              .getFirst();
+      assertThat(both.get(1).domain().refusal(first.column(1), 0)).isNull();
+      first.column(0).set(0, 2, 0);
+      load.apply(
+          List.of(
+              new Edit(
+                  Action.UPDATE,
+                  both.subList(0, 1),
+                  both.subList(1, 2),
+                  List.of(),
+                  1,
+                  List.of(first)),
+              new Edit(Action.INSERT, List.of(), both, List.of(), 1, List.of(first)),
+              edit(load, Action.COPY, "id", "id", "v", 1, 3)));
+      load.commit();
+    }
+    assertThat(read("t"))
+        .containsExactly("1|" + expected, "2|" + expected, "2|" + expected, "3|" + expected);
+  }
+
+  /** Why a column of this type cannot hold a value, or null. */
+  String refusal(String type, Object value) {
+    execute("drop table if exists limited", "create table limited (v " + type + ")");
+    try (Load load = table("limited").begin(run, Access.READ)) {
+      Field field = load.schema().field(0);
+      return field.domain().refusal(rows(List.of(field), value).column(0), 0);
+    }
   }
 }

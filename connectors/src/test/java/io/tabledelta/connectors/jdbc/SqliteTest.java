@@ -3,22 +3,18 @@ package io.tabledelta.connectors.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Schema;
-import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.spi.Destination.Access;
 import io.tabledelta.spi.Load;
-import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class SqliteTest extends DatabaseContract {
+class SqliteTest extends FileDatabaseContract {
   @Override
   String newDatabase() {
     return folder.resolve("a file?#%20é.db").toString();
@@ -88,36 +84,9 @@ class SqliteTest extends DatabaseContract {
 
   @Test
   void aDecimalColumnRefusesDigitsThatItWouldLose() {
-    execute("create table t (v decimal(20,2))");
-    try (Load load = table("t").begin(run, Access.READ)) {
-      Field field = load.schema().field(0);
-      Cells cells =
-          rows(List.of(field), decimals("1234567890123.45", "123456789012345.67")).column(0);
-      assertThat(field.domain().refusal(cells, 0)).isNull();
-      assertThat(field.domain().refusal(cells, 1)).contains("15 digits");
-    }
-  }
-
-  @Test
-  void aMissingFileIsMadeOnlyByACommit() {
-    assertThatThrownBy(() -> read("t")).hasMessageContaining("no such file");
-    for (Access access : Access.values()) {
-      try (Load load = table("t").begin(run, access)) {
-        assertThat(load.schema()).isNull();
-        if (access == Access.CREATE) {
-          load.create(Schema.of(new Field("id", ColumnType.BIGINT)), List.of("id"));
-        }
-      }
-      assertThat(folder).isEmptyDirectory();
-    }
-  }
-
-  @Test
-  void aFileThatIsNoDatabaseIsNamed() throws IOException {
-    Files.writeString(Path.of(base), "id,name\n1,a\n".repeat(20));
-    assertThatThrownBy(() -> read("t"))
-        .isInstanceOf(TableDeltaException.class)
-        .hasMessageContaining("not a database");
+    assertThat(refusal("decimal(20,2)", new BigDecimal("1234567890123.45"))).isNull();
+    assertThat(refusal("decimal(20,2)", new BigDecimal("123456789012345.67")))
+        .contains("15 digits");
   }
 
   @Test

@@ -76,7 +76,11 @@ public record Catalogue(List<Entry> entries, List<String> searchPath) {
 
   /** A sentence that lists the tables, or offers the one nearest to {@code wanted}. */
   String hint(String wanted) {
-    List<String> names = entries.stream().map(entry -> shortest(entry.name)).sorted().toList();
+    List<Entry> near =
+        entries.stream().filter(entry -> searchPath.contains(entry.name.schema())).toList();
+    List<String> names =
+        (near.isEmpty() || wanted.contains(".") ? entries : near)
+            .stream().map(entry -> shortest(entry.name)).sorted().toList();
     if (names.isEmpty()) {
       return " It has no tables.";
     }

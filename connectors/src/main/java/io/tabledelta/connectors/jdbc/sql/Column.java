@@ -1,7 +1,12 @@
 package io.tabledelta.connectors.jdbc.sql;
 
 import io.tabledelta.column.ColumnType;
+import io.tabledelta.column.Domain;
 import io.tabledelta.column.Field;
+import io.tabledelta.column.Field.Trait;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.regex.Matcher;
 
 /**
  * A field, and how SQL handles it.
@@ -30,9 +35,9 @@ public record Column(
     UNRELIABLE
   }
 
-  /** A column whose values move as they are. */
-  public Column(Field field, String typeName, String stagedType) {
-    this(field, typeName, stagedType, "%s", "%s", Equality.EXACT);
+  /** A column with no traits, whose values move as they are. */
+  public static Column of(String name, ColumnType type, String typeName, String stagedType) {
+    return new Column(new Field(name, type), typeName, stagedType, "%s", "%s", Equality.EXACT);
   }
 
   public String name() {
@@ -60,11 +65,51 @@ public record Column(
   }
 
   String write(String value) {
-    return writing.replace("%s", value);
+    return writing.replaceFirst("%s", Matcher.quoteReplacement(value));
   }
 
   /** Whether a staged value needs SQL to become the column's. */
   public boolean isConverted() {
     return !writing.equals("%s");
+  }
+
+  public Column with(Domain domain) {
+    return with(new Field(field.name(), field.type(), field.traits(), domain));
+  }
+
+  public Column with(ColumnType type) {
+    return with(new Field(field.name(), type, field.traits(), field.domain()));
+  }
+
+  /** Adds a trait if the column has it. */
+  public Column with(Trait trait, boolean hasIt) {
+    return hasIt ? with(field.with(trait)) : this;
+  }
+
+  public Column stagedAs(String type) {
+    return new Column(field, typeName, type, reading, writing, equality);
+  }
+
+  /** The column under a collation that finds more values equal than their bytes do. */
+  public Column collated(boolean ignoresCase, boolean ignoresTrailingSpaces) {
+    return with(Trait.IGNORES_CASE, ignoresCase)
+        .with(Trait.IGNORES_TRAILING_SPACES, ignoresTrailingSpaces)
+        .with(Equality.LOOSE);
+  }
+
+  /** The failure to read a stored value as the column's type. */
+  public SQLException misfit(String value, String remedy) {
+    return new SQLException(
+        "the column \"%s\" is declared as %s, but holds '%.80s'. %s"
+            .formatted(name(), type(), value, remedy));
+  }
+
+  /** Adds the traits for which a catalogue's row is true, in its columns from {@code first} on. */
+  public Column withTraits(ResultSet row, int first, Trait... traits) throws SQLException {
+    Column column = this;
+    for (int i = 0; i < traits.length; i++) {
+      column = column.with(traits[i], row.getBoolean(first + i));
+    }
+    return column;
   }
 }

@@ -2,6 +2,7 @@ package io.tabledelta.connectors.jdbc.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Field.Trait;
@@ -9,7 +10,6 @@ import io.tabledelta.column.Rows;
 import io.tabledelta.column.Schema;
 import io.tabledelta.connectors.jdbc.sql.Column.Equality;
 import io.tabledelta.error.TableDeltaException;
-import io.tabledelta.spi.BatchBuilder;
 import io.tabledelta.spi.CommitUnknownException;
 import io.tabledelta.spi.Destination.Access;
 import io.tabledelta.spi.Edit;
@@ -22,6 +22,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One transaction on a table, under its lock. */
@@ -34,7 +36,7 @@ final class DatabaseLoad implements Load {
   private final List<TableReader> readers = new ArrayList<>();
   private @Nullable Relation relation;
   private List<Field> keyToIndex = List.of();
-  private String rowsRead = Sql.ALWAYS;
+  private List<String> rowsRead = List.of(Sql.ALWAYS);
   private boolean isAltered;
   private boolean hasInserted;
   private int temporaryTables;
@@ -70,17 +72,15 @@ final class DatabaseLoad implements Load {
 
   @Override
   public void create(Schema schema, List<String> key) {
-    relation =
-        table.attempt(
-            "create",
-            () -> {
-              dialect.createTable(name, definitions(schema, key));
-              return dialect.describe(name);
-            });
+    table.perform("create", () -> dialect.createTable(name, definitions(schema, key)));
+    relation = table.attempt("create", () -> dialect.describe(name));
     isAltered = true;
     List<String> primaryKey = schema.select(schema.columnsWith(Trait.PRIMARY_KEY)).names();
     if (Collections.indexOfSubList(primaryKey, key) != 0) {
       keyToIndex = key.stream().map(column -> schema.field(schema.indexOf(column))).toList();
+    }
+    if (dialect.commitsOnDefinition()) {
+      indexKey();
     }
   }
 
@@ -104,23 +104,18 @@ final class DatabaseLoad implements Load {
 
   @Override
   public void addColumns(List<Field> fields) {
-    relation =
-        table.attempt(
-            "add columns to",
-            () -> {
-              for (Field field : fields) {
-                dialect.addColumn(name, field);
-                isAltered = true;
-              }
-              return dialect.describe(name);
-            });
+    for (Field field : fields) {
+      table.perform("add a column to", () -> dialect.addColumn(name, field));
+      isAltered = true;
+    }
+    relation = table.attempt("open", () -> dialect.describe(name));
   }
 
   @Override
   public TableReader read() {
     // Other connections would not see an altered table, or would wait for it.
     return isAltered
-        ? read(Sql.ALWAYS)
+        ? read(List.of(Sql.ALWAYS))
         : track(
             table.attempt(
                 "read", () -> new RelationReader(table, dialect, relation(), run, () -> {})));
@@ -133,13 +128,12 @@ final class DatabaseLoad implements Load {
     if (isDryRun || columns.stream().anyMatch(c -> c.equality() == Equality.UNRELIABLE)) {
       return read();
     }
-    rowsRead = table.attempt("read", () -> stage(columns, keys).contains());
+    rowsRead = table.attempt("read", () -> stage(columns, keys).filters());
     return read(rowsRead);
   }
 
-  private TableReader read(String condition) {
-    return track(
-        new RelationReader(table, dialect, relation(), run, () -> {}, List.of(condition), -1));
+  private TableReader read(List<String> filters) {
+    return track(new RelationReader(table, dialect, relation(), run, filters));
   }
 
   private TableReader track(TableReader reader) {
@@ -159,22 +153,18 @@ final class DatabaseLoad implements Load {
   private boolean copyFirstRow(Relation query, Cells[] into) throws SQLException {
     Schema schema = query.schema();
     try (Rows first = Rows.empty(schema, run.allocator())) {
-      BatchBuilder rows =
-          new BatchBuilder(
-              schema,
-              run,
-              batch -> {
-                try (batch) {
-                  if (first.size() == 0) {
-                    batch.read(schema.allColumns(), new int[1], 0, 1, first.columns());
-                    for (int c = 0; c < into.length; c++) {
-                      into[c].addCopy(first.column(c), 0);
-                    }
-                  }
+      Consumer<Batch> keepFirst =
+          batch -> {
+            try (batch) {
+              if (first.size() == 0) {
+                batch.read(schema.allColumns(), new int[1], 0, 1, first.columns());
+                for (int c = 0; c < into.length; c++) {
+                  into[c].addCopy(first.column(c), 0);
                 }
-              });
-      dialect.scan(query, schema.allColumns(), Sql.ALWAYS, rows);
-      rows.finish();
+              }
+            }
+          };
+      dialect.scan(new Scan(query, schema.allColumns(), Sql.ALWAYS, run, keepFirst));
       return first.size() > 0;
     }
   }
@@ -194,8 +184,7 @@ final class DatabaseLoad implements Load {
       return;
     }
     try (Rows twice = Rows.empty(new Schema(key), run.allocator())) {
-      if (table.attempt(
-          "check", () -> copyFirstRow(repeatedKeys(columns, current), twice.columns()))) {
+      if (table.attempt("check", () -> findRepeatedKey(columns, current, twice))) {
         throw new TableDeltaException(
             "%s would have two current rows for the key %s: its collation finds keys equal that are spelled differently. Spell them alike in the source, or give the key a stricter collation."
                 .formatted(
@@ -204,29 +193,42 @@ final class DatabaseLoad implements Load {
     }
   }
 
-  private Relation repeatedKeys(List<Column> key, Rows current) throws SQLException {
-    String isCurrent =
-        current.columns().length == 0
-            ? Sql.ALWAYS
-            : stage(relation().columns(current.schema().fields()), List.of(current)).contains();
+  private boolean findRepeatedKey(List<Column> key, Rows current, Rows into) throws SQLException {
+    String isCurrent = isCurrent(current);
     String names = Sql.list(key, column -> "t." + dialect.quote(column.name()));
-    String query =
-        "select %s from %s where %s and %s group by %s having count(*) > 1"
-            .formatted(names, relation().from(), isCurrent, rowsRead, names);
-    return new Relation(null, query, key);
+    for (String filter : rowsRead) {
+      String query =
+          "select %s from %s where %s and %s group by %s having count(*) > 1"
+              .formatted(names, relation().from(), isCurrent, filter, names);
+      if (copyFirstRow(new Relation(null, query, key), into.columns())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private String isCurrent(Rows current) throws SQLException {
+    StringJoiner any = new StringJoiner(" or ", "(", ")").setEmptyValue(Sql.ALWAYS);
+    // Each row has a stage of its own, since MySQL cannot name one twice in a statement.
+    for (int row = 0; row < current.size(); row++) {
+      try (Rows one = Rows.empty(current.schema(), run.allocator())) {
+        for (int c = 0; c < current.columns().length; c++) {
+          one.column(c).addView(current.column(c), row);
+        }
+        any.add(
+            stage(relation().columns(current.schema().fields()), List.of(one))
+                .filters()
+                .getFirst());
+      }
+    }
+    return any.toString();
   }
 
   @Override
   public void commit() {
     closeReaders();
-    if (!keyToIndex.isEmpty()) {
-      table.attempt(
-          "index",
-          () -> {
-            dialect.createIndex(name, indexName(), relation().columns(keyToIndex));
-            return name;
-          });
-    }
+    indexKey();
+    table.perform("commit to", dialect::prepareCommit);
     try {
       dialect.commit();
     } catch (SQLException e) {
@@ -240,11 +242,17 @@ final class DatabaseLoad implements Load {
     }
   }
 
-  /** Short enough for any database, and unlike the name that a renamed table's index kept. */
-  private String indexName() {
-    String start = name.table().replaceAll("\\W", "");
-    return "%s_key_%06x"
-        .formatted(start.substring(0, Math.min(start.length(), 40)), System.nanoTime() & 0xFFFFFF);
+  /** Indexes a table that this load made, which is fastest once its rows are in. */
+  private void indexKey() {
+    if (!keyToIndex.isEmpty()) {
+      // Short enough for any database, and unlike the name that a renamed table's index kept.
+      String index =
+          "%.40s_key_%06x"
+              .formatted(name.table().replaceAll("\\W", ""), System.nanoTime() & 0xFFFFFF);
+      table.perform(
+          "index", () -> dialect.createIndex(name, index, relation().columns(keyToIndex)));
+      keyToIndex = List.of();
+    }
   }
 
   private Stage stage(List<Column> columns, Iterable<Rows> rows) throws SQLException {

@@ -107,6 +107,20 @@ public final class DatabaseTable implements Destination {
     }
   }
 
+  /** Work that yields nothing. */
+  @FunctionalInterface
+  interface Step {
+    void run() throws SQLException;
+  }
+
+  void perform(String verb, Step step) {
+    try {
+      step.run();
+    } catch (SQLException e) {
+      throw database.failure("Cannot " + verb + " " + name(), e);
+    }
+  }
+
   Database database() {
     return database;
   }

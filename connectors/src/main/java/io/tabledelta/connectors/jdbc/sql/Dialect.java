@@ -1,6 +1,5 @@
 package io.tabledelta.connectors.jdbc.sql;
 
-import io.tabledelta.spi.BatchBuilder;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -16,7 +15,7 @@ public abstract class Dialect implements AutoCloseable {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
 
-  public final String quote(TableName name) {
+  public String quote(TableName name) {
     return (name.schema().isEmpty() ? "" : quote(name.schema()) + ".") + quote(name.table());
   }
 
@@ -35,9 +34,7 @@ public abstract class Dialect implements AutoCloseable {
     return relation.with(relation.columns(relation.schema().visibleColumns()));
   }
 
-  /** Adds the rows that meet a condition on the alias {@code t} to {@code rows}. */
-  protected abstract void scan(
-      Relation relation, int[] columns, String condition, BatchBuilder rows) throws SQLException;
+  protected abstract void scan(Scan scan) throws SQLException;
 
   /** Conditions that divide the rows, in order, among connections. */
   protected List<String> ranges(Relation relation) throws SQLException {
@@ -45,7 +42,7 @@ public abstract class Dialect implements AutoCloseable {
   }
 
   /** Up to {@code count} more connections that see just the rows that this one does. */
-  protected List<Dialect> siblings(int count) throws SQLException {
+  protected List<Dialect> siblings(Relation relation, int count) throws SQLException {
     return List.of();
   }
 
@@ -63,10 +60,24 @@ public abstract class Dialect implements AutoCloseable {
   }
 
   /** The query that {@link #scan} runs. */
-  protected final String select(Relation relation, int[] columns, String condition) {
-    String list = Sql.list(relation.columns(columns), c -> c.read("t." + quote(c.name())));
+  protected final String select(Scan scan) {
+    String list = Sql.list(scan.wanted(), this::read);
     return "select %s from %s where %s"
-        .formatted(list.isEmpty() ? "1" : list, relation.from(), condition);
+        .formatted(list.isEmpty() ? "1" : list, scan.relation().from(), scan.condition());
+  }
+
+  /** What a scan selects for a column. */
+  protected final String read(Column column) {
+    return column.read("t." + quote(column.name()));
+  }
+
+  /** Adds the traits of a text column's collation, which a union takes over and shows. */
+  public final Column probeCollation(Relation table, Column column) throws SQLException {
+    long distinct =
+        session.number(
+            "select count(*) from (select t.%s from %s where 1 = 0 union select 'a' union select 'A' union select 'a ' union select 'a  ') u"
+                .formatted(quote(column.name()), table.from()));
+    return distinct == 4 ? column : column.collated(distinct % 2 == 1, distinct <= 2);
   }
 
   @Override

@@ -1,7 +1,6 @@
 package io.tabledelta.connectors.jdbc.sql;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import io.tabledelta.connectors.jdbc.sql.DatabaseTable.Work;
 import io.tabledelta.spi.Edit;
@@ -51,7 +50,7 @@ final class Editor {
   private Work<Long> prepare(Edit edit) throws SQLException {
     List<Column> set = table.columns(edit.set());
     if (edit.action() == Action.INSERT && dialect.loadsDirectly(table, set)) {
-      return () -> dialect.bulkLoad(table.sql(), set, edit.rows());
+      return () -> dialect.insert(table, set, edit.rows());
     }
     if (edit.action() == Action.DELETE) {
       refuseCascade();
@@ -63,9 +62,9 @@ final class Editor {
     List<String> values = IntStream.range(matched, staged.size()).mapToObj(stage::value).toList();
     return switch (edit.action()) {
       case INSERT -> () -> insert(set, String.join(", ", values), stage.name());
-      case COPY -> copy(stage, set, values, table.columns(edit.carry()));
+      case COPY -> copy(stage, matched, set, table.columns(edit.carry()));
       case UPDATE, UPDATE_ALL -> () -> update(stage, set, values);
-      case DELETE -> () -> dialect.delete(table, stage.contains());
+      case DELETE -> () -> delete(stage);
     };
   }
 
@@ -85,9 +84,10 @@ final class Editor {
         "select %s from %s s order by s.%s".formatted(values, stage, Stage.POSITION));
   }
 
-  private Work<Long> copy(Stage stage, List<Column> set, List<String> values, List<Column> carry)
+  private Work<Long> copy(Stage stage, int matched, List<Column> set, List<Column> carry)
       throws SQLException {
-    List<String> all = new ArrayList<>(values);
+    List<String> all = new ArrayList<>();
+    IntStream.range(0, set.size()).forEach(c -> all.add("s.c" + (matched + c)));
     carry.forEach(column -> all.add("t." + dialect.quote(column.name())));
     String select =
         "select s.%s, %s from %s s join %s on "
@@ -96,12 +96,15 @@ final class Editor {
                 Sql.list(all.size(), c -> all.get(c) + " as c" + c),
                 stage.name(),
                 table.from());
-    String copies =
-        dialect.createTemporaryAs(
-            temporaryNames.get(),
-            stage.joins().stream().map(join -> select + join).collect(joining(" union all ")));
+    List<String> joins = stage.joins();
+    String copies = dialect.createTemporaryAs(temporaryNames.get(), select + joins.getFirst());
+    for (String join : joins.subList(1, joins.size())) {
+      dialect.session.execute("insert into " + copies + " " + select + join);
+    }
     List<Column> columns = Stream.concat(set.stream(), carry.stream()).toList();
-    return () -> insert(columns, Sql.list(all.size(), c -> "s.c" + c), copies);
+    String values =
+        Sql.list(all.size(), c -> c < set.size() ? set.get(c).write("s.c" + c) : "s.c" + c);
+    return () -> insert(columns, values, copies);
   }
 
   private long update(Stage stage, List<Column> set, List<String> values) throws SQLException {
@@ -110,6 +113,14 @@ final class Editor {
     long count = 0;
     for (String join : stage.joins()) {
       count += dialect.update(table, assignments, stage.name(), join);
+    }
+    return count;
+  }
+
+  private long delete(Stage stage) throws SQLException {
+    long count = 0;
+    for (String filter : stage.filters()) {
+      count += dialect.delete(table, filter);
     }
     return count;
   }

@@ -17,10 +17,10 @@ public final class Passwords {
   /** In each, group 1 is the secret. A # ends one only where the rest may name a table. */
   private static final List<Pattern> SECRETS =
       Stream.of(
-              "[;:]\\w*" + SETTING + "(\\{(?:[^}]|}})*+}|[^;\\n]+?(?=;|#[^#;\\n]*$|$))",
+              "[;:]\\s*\\w*" + SETTING + "(\\{(?:[^}]|}})*+}?|[^;\\n]+?(?=;|#[^#;\\n]*$|$))",
               "[?&][\\w.]*" + SETTING + "([^&\\n]+?(?=&|#[^#&\\n]*$|$))",
               "[(,]\\w*password=([^,)\\n]+)",
-              "://[^/:@;?\\s]*:(?!\\d+[/;?])([^\\n]+?)@(?=[^@\\s]*(?:[/?#\\s]|$))",
+              "://[^/:@;?\\s]*:(?!\\d+[/;?,#])([^\\n]+)@",
               "jdbc:oracle:\\w+:[^/@\\s]+/(\"[^\"]*\"|[^@\\s]+)@")
           .map(secret -> Pattern.compile(secret, Pattern.CASE_INSENSITIVE | Pattern.MULTILINE))
           .toList();
@@ -31,10 +31,6 @@ public final class Passwords {
   private Passwords() {}
 
   public static String redact(String text) {
-    int scheme = text.indexOf(':');
-    if (scheme < 0) {
-      return text;
-    }
     String redacted = text;
     for (Pattern pattern : SECRETS) {
       redacted = pattern.matcher(redacted).replaceAll(Passwords::hide);

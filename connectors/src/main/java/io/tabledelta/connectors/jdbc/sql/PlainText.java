@@ -1,5 +1,6 @@
 package io.tabledelta.connectors.jdbc.sql;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tabledelta.column.Cells;
@@ -36,6 +37,9 @@ public final class PlainText {
       into.addCopy(bytes, from, to - from);
       return true;
     }
+    if (type.kind().isFloating() && from < to && bytes[to - 1] >= '0' && bytes[to - 1] <= '9') {
+      return addFloating(new String(bytes, from, to - from, ISO_8859_1), into);
+    }
     text = bytes;
     position = from;
     end = to;
@@ -58,6 +62,20 @@ public final class PlainText {
     return true;
   }
 
+  /** A float is spelled as the double that it widens to. */
+  private static boolean addFloating(String text, Cells into) {
+    try {
+      double value = Double.parseDouble(text);
+      boolean fits = into.type().kind() == Kind.DOUBLE || (float) value == value;
+      if (fits) {
+        into.addDouble(value);
+      }
+      return fits;
+    } catch (NumberFormatException _) {
+      return false;
+    }
+  }
+
   private static boolean fits(long word, ColumnType type) {
     return switch (type.kind()) {
       case BOOLEAN -> word >>> 1 == 0;
@@ -66,7 +84,7 @@ public final class PlainText {
     };
   }
 
-  /** Takes what the quick steps leave: exponents, extremes, wide decimals and floating points. */
+  /** Takes what the quick steps leave: exponents, extremes and wide decimals. */
   private static boolean addUnusual(String text, Cells into) {
     ColumnType type = into.type();
     Kind kind = type.kind();
@@ -78,12 +96,8 @@ public final class PlainText {
       }
       return isHeld;
     }
-    if (!kind.isNumber() || !WIDE_DECIMAL.matcher(text).matches()) {
+    if (!kind.isNumber() || kind.isFloating() || !WIDE_DECIMAL.matcher(text).matches()) {
       return false;
-    }
-    if (kind.isFloating()) {
-      into.addDouble(kind == Kind.FLOAT ? Float.parseFloat(text) : Double.parseDouble(text));
-      return true;
     }
     try {
       BigDecimal number = new BigDecimal(text);

@@ -33,19 +33,22 @@ public record Relation(@Nullable TableName table, String sql, List<Column> colum
   }
 
   List<Column> columns(List<Field> fields) {
-    List<String> names = schema().names();
-    return fields.stream().map(field -> columns.get(names.indexOf(field.name()))).toList();
+    return fields.stream().map(field -> column(field.name())).toList();
   }
 
   /** Makes the primary key name rows, where the database has nothing cheaper. */
   public Relation withKeyAsRowId() {
     return with(
-        columns.stream()
-            .map(c -> c.field().is(Trait.PRIMARY_KEY) ? c.with(c.field().with(Trait.ROW_ID)) : c)
-            .toList());
+        columns.stream().map(c -> c.with(Trait.ROW_ID, c.field().is(Trait.PRIMARY_KEY))).toList());
   }
 
-  public Relation plus(Column column) {
+  /** Adds a column that the database keeps for itself, and that names rows. */
+  public Relation withRowId(Column hidden) {
+    Column column = hidden.with(hidden.field().with(Trait.ROW_ID).with(Trait.HIDDEN));
     return with(Stream.concat(columns.stream(), Stream.of(column)).toList());
+  }
+
+  public Column column(String name) {
+    return columns.stream().filter(column -> column.name().equals(name)).findFirst().orElseThrow();
   }
 }

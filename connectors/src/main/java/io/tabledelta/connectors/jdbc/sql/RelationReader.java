@@ -4,7 +4,6 @@ import io.tabledelta.column.Batch;
 import io.tabledelta.column.Kind;
 import io.tabledelta.column.Schema;
 import io.tabledelta.error.CancelledException;
-import io.tabledelta.spi.BatchBuilder;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
 import io.tabledelta.spi.TableReader;
@@ -29,6 +28,7 @@ final class RelationReader implements TableReader {
   private final Runnable onClose;
   private final List<String> ranges;
   private final long estimatedRows;
+  private final int connections;
   private final List<Dialect> siblings = new ArrayList<>();
   private final Deque<Dialect> idle = new ArrayDeque<>();
   private int running;
@@ -43,18 +43,26 @@ final class RelationReader implements TableReader {
         run,
         onClose,
         dialect.ranges(relation),
-        dialect.estimateRows(relation));
+        dialect.estimateRows(relation),
+        Math.min(run.workers().threads(), MOST_CONNECTIONS));
   }
 
-  /** Reads the rows that meet any of {@code ranges}, which no row meets twice. */
+  /** Reads, on the one connection, the rows that meet any of {@code filters}. None meets two. */
   RelationReader(
+      DatabaseTable table, Dialect dialect, Relation relation, Run run, List<String> filters) {
+    this(table, dialect, relation, run, () -> {}, filters, -1, 1);
+  }
+
+  private RelationReader(
       DatabaseTable table,
       Dialect dialect,
       Relation relation,
       Run run,
       Runnable onClose,
       List<String> ranges,
-      long estimatedRows) {
+      long estimatedRows,
+      int connections) {
+    this.connections = Math.min(connections, ranges.size());
     this.table = table;
     this.dialect = dialect;
     this.relation = relation;
@@ -76,25 +84,21 @@ final class RelationReader implements TableReader {
     AtomicInteger unread = new AtomicInteger(ranges.size());
     return ranges.stream()
         .<Split>map(
-            range -> batches -> table.attempt("read", () -> scan(wanted, range, batches, unread)))
+            range -> batches -> table.perform("read", () -> scan(wanted, range, batches, unread)))
         .toList();
   }
 
-  private int scan(int[] columns, String range, Consumer<Batch> batches, AtomicInteger unread)
+  private void scan(int[] columns, String range, Consumer<Batch> batches, AtomicInteger unread)
       throws SQLException {
     Dialect connection = take();
     try {
-      BatchBuilder rows =
-          new BatchBuilder(
-              schema(),
-              run,
-              batch -> {
-                Workers.checkCancelled();
-                batches.accept(batch);
-              });
-      connection.scan(relation, columns, range, rows);
-      rows.finish();
-      return unread.decrementAndGet();
+      Consumer<Batch> checked =
+          batch -> {
+            Workers.checkCancelled();
+            batches.accept(batch);
+          };
+      connection.scan(new Scan(relation, columns, range, run, checked));
+      unread.decrementAndGet();
     } finally {
       give(connection, unread);
     }
@@ -104,8 +108,7 @@ final class RelationReader implements TableReader {
     if (!isScanning) {
       dialect.scanning(true);
       isScanning = true;
-      int wanted = Math.min(Math.min(run.workers().threads(), MOST_CONNECTIONS), ranges.size());
-      siblings.addAll(wanted > 1 ? dialect.siblings(wanted - 1) : List.of());
+      siblings.addAll(connections > 1 ? dialect.siblings(relation, connections - 1) : List.of());
       idle.addAll(siblings);
     }
     // Only SQLite has untyped columns, whose second scan may start inside the first: it allows

@@ -4,7 +4,9 @@ import io.tabledelta.spi.Workers;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +35,7 @@ public final class Session implements AutoCloseable {
     Statement statement = connection.createStatement();
     try {
       statement.setEscapeProcessing(false);
-    } catch (java.sql.SQLFeatureNotSupportedException _) {
+    } catch (SQLFeatureNotSupportedException _) {
       // Such a driver has no escapes.
     }
     return statement;
@@ -59,6 +61,25 @@ public final class Session implements AutoCloseable {
         statement.setString(i + 1, parameters[i]);
       }
       return collect(statement.executeQuery(), mapper);
+    }
+  }
+
+  /** Makes a column of what a driver says of one. */
+  @FunctionalInterface
+  public interface ColumnMapper {
+    Column map(ResultSetMetaData result, int position) throws SQLException;
+  }
+
+  /** The columns of a query's result. */
+  public List<Column> columns(String sql, ColumnMapper mapper) throws SQLException {
+    try (Statement statement = statement()) {
+      statement.setMaxRows(1);
+      ResultSetMetaData result = statement.executeQuery(sql).getMetaData();
+      List<Column> columns = new ArrayList<>();
+      for (int position = 1; position <= result.getColumnCount(); position++) {
+        columns.add(mapper.map(result, position));
+      }
+      return columns;
     }
   }
 

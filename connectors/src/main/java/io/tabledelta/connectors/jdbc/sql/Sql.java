@@ -29,4 +29,16 @@ public final class Sql {
       default -> type.size() == 0 ? name : name + "(" + type.size() + ")";
     };
   }
+
+  /** Conditions that divide all values of an expression at the starts of ranges 1, 2 and so on. */
+  public static List<String> ranges(String expression, int count, IntFunction<String> start) {
+    return IntStream.range(0, count)
+        .mapToObj(
+            range ->
+                (range == 0 ? ALWAYS : expression + " >= " + start.apply(range))
+                    + (range == count - 1
+                        ? ""
+                        : " and " + expression + " < " + start.apply(range + 1)))
+        .toList();
+  }
 }

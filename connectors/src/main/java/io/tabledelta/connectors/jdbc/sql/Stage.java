@@ -50,7 +50,7 @@ final class Stage {
     for (Column column : columns) {
       staged.add(column.with(new Field("c" + staged.size(), column.type())));
     }
-    staged.add(new Column(new Field(POSITION, ColumnType.BIGINT), "bigint", "bigint"));
+    staged.add(Column.of(POSITION, ColumnType.BIGINT, "bigint", "bigint"));
     this.name =
         dialect.createTemporary(name, Sql.list(staged, c -> c.name() + " " + c.stagedType()));
     Schema schema = new Schema(staged.stream().map(Column::field).toList());
@@ -118,14 +118,12 @@ final class Stage {
         .collect(joining(" and "));
   }
 
-  /** A condition on {@code t} alone, that a row matches some staged row. */
-  String contains() {
-    return nullPatterns.isEmpty()
-        ? "1 = 0"
-        : nullPatterns.stream().map(this::contains).collect(joining(") or (", "((", "))"));
+  /** Conditions on {@code t} alone, of which a row meets one if it matches any staged row. */
+  List<String> filters() {
+    return nullPatterns.stream().map(this::filter).toList();
   }
 
-  private String contains(BitSet nulls) {
+  private String filter(BitSet nulls) {
     List<Integer> filled = IntStream.range(0, matched).filter(c -> !nulls.get(c)).boxed().toList();
     List<String> conditions =
         new ArrayList<>(nulls.stream().mapToObj(c -> target(c) + " is null").toList());

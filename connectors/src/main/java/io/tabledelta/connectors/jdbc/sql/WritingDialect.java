@@ -30,7 +30,11 @@ public abstract class WritingDialect extends Dialect {
     session.execute("create table %s (%s)".formatted(quote(table), String.join(", ", definitions)));
   }
 
-  /** Indexes a table that this load made. It is called after the rows are in, which is faster. */
+  /** Whether making an index would commit, so that it cannot wait until the rows are in. */
+  protected boolean commitsOnDefinition() {
+    return false;
+  }
+
   protected void createIndex(TableName table, String index, List<Column> key) throws SQLException {
     session.execute("create index %s on %s (%s)".formatted(quote(index), quote(table), names(key)));
   }
@@ -63,6 +67,12 @@ public abstract class WritingDialect extends Dialect {
   /** Whether {@link #bulkLoad} into these columns does just what an INSERT would. */
   protected boolean loadsDirectly(Relation table, List<Column> columns) throws SQLException {
     return columns.stream().noneMatch(Column::isConverted);
+  }
+
+  /** Adds rows without staging them, and returns their count. */
+  protected long insert(Relation table, List<Column> columns, Iterable<Rows> rows)
+      throws SQLException {
+    return bulkLoad(table.sql(), columns, rows);
   }
 
   /** Adds the rows of a query, and returns their count. */
@@ -98,12 +108,20 @@ public abstract class WritingDialect extends Dialect {
   /** The tables whose rows a delete from this one would delete or change. */
   protected abstract List<String> cascades(TableName table) throws SQLException;
 
+  /** Fails if the transaction is already lost, which after a commit could no longer be told. */
+  protected void prepareCommit() throws SQLException {
+    session.execute("select 1");
+  }
+
   protected void commit() throws SQLException {
     session.connection().commit();
   }
 
   /** Whether a commit that failed so is known to have been refused, not merely unanswered. */
-  protected abstract boolean isRefusal(SQLException failure);
+  protected boolean isRefusal(SQLException failure) {
+    // A broken constraint, or a transaction that the server rolled back.
+    return String.valueOf(failure.getSQLState()).matches("23...|4000[012]|40P01");
+  }
 
   protected final String names(List<Column> columns) {
     return Sql.list(columns, column -> quote(column.name()));

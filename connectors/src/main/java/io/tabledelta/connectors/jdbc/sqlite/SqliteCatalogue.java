@@ -12,9 +12,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +26,6 @@ final class SqliteCatalogue {
             and (select group_concat(k.cid) from pragma_index_info(i.name) k) = cast(c.cid as text))
       from pragma_table_xinfo(?1) c where c.hidden <> 1 order by c.cid
       """;
-  private static final List<Trait> TRAITS =
-      List.of(Trait.NOT_NULL, Trait.PRIMARY_KEY, Trait.HAS_DEFAULT, Trait.GENERATED, Trait.UNIQUE);
 
   private final Session session;
   private final Dialect dialect;
@@ -81,9 +77,7 @@ final class SqliteCatalogue {
     if (kind.equals("keyed")) {
       return relation.withKeyAsRowId();
     }
-    return rowId == null
-        ? relation
-        : relation.plus(SqliteTypes.column(rowId, "INTEGER", Set.of(Trait.ROW_ID, Trait.HIDDEN)));
+    return rowId == null ? relation : relation.withRowId(SqliteTypes.column(rowId, "INTEGER"));
   }
 
   /** The first of the rowid's three names that no column has taken. */
@@ -95,30 +89,23 @@ final class SqliteCatalogue {
   }
 
   private static Column column(ResultSet row) throws SQLException {
-    Set<Trait> traits = EnumSet.noneOf(Trait.class);
-    for (int i = 0; i < TRAITS.size(); i++) {
-      if (row.getInt(i + 3) > 0) {
-        traits.add(TRAITS.get(i));
-      }
-    }
-    return SqliteTypes.column(row.getString(1), row.getString(2), traits);
+    return SqliteTypes.column(row.getString(1), row.getString(2))
+        .withTraits(
+            row,
+            3,
+            Trait.NOT_NULL,
+            Trait.PRIMARY_KEY,
+            Trait.HAS_DEFAULT,
+            Trait.GENERATED,
+            Trait.UNIQUE);
   }
 
-  /** No catalogue gives a column's collation, but a union takes it over and shows its effect. */
-  private Column collated(Relation table, Column column) throws SQLException {
-    if (!column.type().kind().isText()) {
-      return column;
-    }
-    long distinct =
-        session.number(
-            "select count(*) from (select t.%s from %s where 0 union values ('a'), ('A'), ('a '), ('a  '))"
-                .formatted(dialect.quote(column.name()), table.from()));
-    if (distinct == 4) {
-      return column;
-    }
-    Trait trait = distinct == 3 ? Trait.IGNORES_CASE : Trait.IGNORES_TRAILING_SPACES;
-    String staged = column.stagedType() + (distinct == 3 ? " collate nocase" : " collate rtrim");
-    return new Column(column.field().with(trait), column.typeName(), staged).with(Equality.LOOSE);
+  private Column collated(Relation table, Column plain) throws SQLException {
+    Column column = plain.type().kind().isText() ? dialect.probeCollation(table, plain) : plain;
+    String collation = column.field().is(Trait.IGNORES_CASE) ? " collate nocase" : " collate rtrim";
+    return column.equality() == Equality.LOOSE
+        ? column.stagedAs(column.stagedType() + collation)
+        : column;
   }
 
   Relation describe(String query) throws SQLException {

@@ -9,14 +9,16 @@ import io.tabledelta.connectors.jdbc.sql.Column;
 import io.tabledelta.connectors.jdbc.sql.Dialect;
 import io.tabledelta.connectors.jdbc.sql.Inserts;
 import io.tabledelta.connectors.jdbc.sql.Relation;
+import io.tabledelta.connectors.jdbc.sql.Results;
+import io.tabledelta.connectors.jdbc.sql.Scan;
 import io.tabledelta.connectors.jdbc.sql.TableName;
 import io.tabledelta.connectors.jdbc.sql.WritingDialect;
-import io.tabledelta.spi.BatchBuilder;
 import io.tabledelta.spi.Destination.Access;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import org.sqlite.SQLiteErrorCode;
 
 /** SQLite. Transactions are begun by hand, since the driver would begin another after each. */
 public final class SqliteDialect extends WritingDialect {
@@ -64,9 +66,8 @@ public final class SqliteDialect extends WritingDialect {
   }
 
   @Override
-  protected void scan(Relation relation, int[] columns, String condition, BatchBuilder rows)
-      throws SQLException {
-    new SqliteScan(session).readRows(select(relation, columns, condition), relation, columns, rows);
+  protected void scan(Scan scan) throws SQLException {
+    Results.scan(session, select(scan), scan, new SqliteValues()::getter);
   }
 
   /** Lets go of the file between scans, or a load into the same file could never commit. */
@@ -156,7 +157,7 @@ public final class SqliteDialect extends WritingDialect {
 
   @Override
   protected boolean isRefusal(SQLException failure) {
-    return failure.getErrorCode() != org.sqlite.SQLiteErrorCode.SQLITE_IOERR.code;
+    return failure.getErrorCode() != SQLiteErrorCode.SQLITE_IOERR.code;
   }
 
   @Override

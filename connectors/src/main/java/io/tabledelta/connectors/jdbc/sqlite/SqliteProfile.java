@@ -1,8 +1,6 @@
 package io.tabledelta.connectors.jdbc.sqlite;
 
 import io.tabledelta.column.ColumnType;
-import io.tabledelta.column.Domain;
-import io.tabledelta.column.Field;
 import io.tabledelta.column.Rows;
 import io.tabledelta.connectors.jdbc.sql.Column;
 import io.tabledelta.connectors.jdbc.sql.Dialect;
@@ -26,12 +24,7 @@ final class SqliteProfile {
     for (int misfit = firstMisfit(session, dialect, relation);
         misfit >= 0;
         misfit = firstMisfit(session, dialect, relation.with(columns))) {
-      Field field = columns.get(misfit).field();
-      columns.set(
-          misfit,
-          columns
-              .get(misfit)
-              .with(new Field(field.name(), ColumnType.UNTYPED, field.traits(), Domain.ALL)));
+      columns.set(misfit, columns.get(misfit).with(ColumnType.UNTYPED));
     }
     return relation.with(columns);
   }

@@ -1,19 +1,16 @@
 package io.tabledelta.connectors.jdbc.sqlite;
 
-import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Domain;
-import io.tabledelta.column.Field;
-import io.tabledelta.column.Field.Trait;
 import io.tabledelta.column.Kind;
 import io.tabledelta.connectors.jdbc.sql.Column;
 import io.tabledelta.connectors.jdbc.sql.Column.Equality;
+import io.tabledelta.connectors.jdbc.sql.Domains;
 import io.tabledelta.connectors.jdbc.sql.Inserts;
 import io.tabledelta.connectors.jdbc.sql.Sql;
 import io.tabledelta.value.Scalar;
 import io.tabledelta.value.Values;
 import java.util.Locale;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -31,20 +28,17 @@ final class SqliteTypes {
           Pattern.DOTALL);
 
   private static final Domain NUMBERS =
-      new Domain() {
-        @Override
-        public @Nullable String refusal(Cells cells, int row) {
-          Scalar value = new Scalar();
-          value.load(cells, row);
-          return value.family() == Scalar.Family.NUMBER && asNumber(value) == null
-              ? "SQLite keeps 15 digits in such a column; declare it DECIMAL_BLOB to keep all"
-              : null;
-        }
-      };
+      Domains.refusing(
+          (cells, row) -> {
+            Scalar value = new Scalar();
+            value.load(cells, row);
+            return value.family() == Scalar.Family.NUMBER && asNumber(value) == null;
+          },
+          "SQLite keeps 15 digits in such a column; declare it DECIMAL_BLOB to keep all");
 
   private SqliteTypes() {}
 
-  static Column column(String name, String declaration, Set<Trait> traits) {
+  static Column column(String name, String declaration) {
     String declared = declaration.toUpperCase(Locale.ROOT);
     String affinity = affinity(declared);
     ColumnType type = type(declared, affinity);
@@ -52,12 +46,9 @@ final class SqliteTypes {
         type.kind() == Kind.DECIMAL
             && affinity.equals("NUMERIC")
             && (type.size() == 0 || type.size() > REAL_DIGITS);
-    Column column =
-        new Column(
-            new Field(name, type, traits, mayLoseDigits ? NUMBERS : Domain.ALL),
-            affinity,
-            affinity);
-    return column.with(equality(type, affinity));
+    return Column.of(name, type, affinity, affinity)
+        .with(mayLoseDigits ? NUMBERS : Domain.ALL)
+        .with(equality(type, affinity));
   }
 
   private static Equality equality(ColumnType type, String affinity) {

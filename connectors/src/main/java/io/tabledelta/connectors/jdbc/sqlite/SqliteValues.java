@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Kind;
+import io.tabledelta.connectors.jdbc.sql.Column;
 import io.tabledelta.connectors.jdbc.sql.PlainText;
+import io.tabledelta.connectors.jdbc.sql.Results;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -29,12 +31,6 @@ final class SqliteValues {
         return false;
       }
       case Double real when kind == Kind.DOUBLE -> into.addDouble(real);
-      case Double real when kind == Kind.FLOAT -> {
-        if (real.floatValue() != real) {
-          return false;
-        }
-        into.addDouble(real);
-      }
       case String text when kind == Kind.UUID -> {
         if (!UUID_TEXT.matcher(text).matches()) {
           return false;
@@ -55,6 +51,15 @@ final class SqliteValues {
       case Double real when Double.isFinite(real) ->
           BigDecimal.valueOf(real).stripTrailingZeros().toPlainString();
       default -> value.toString();
+    };
+  }
+
+  Results.Getter getter(Column column) {
+    return (result, position, into) -> {
+      Object value = result.getObject(position);
+      if (!add(value, into)) {
+        throw column.misfit(spell(value), "Correct that value, or declare the column TEXT");
+      }
     };
   }
 }

@@ -1,0 +1,87 @@
+package io.tabledelta.connectors.jdbc.duckdb;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tabledelta.spi.Destination.Access;
+import io.tabledelta.spi.Workers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection's hold on a DuckDB file. DuckDB keeps other processes out of a file that is open
+ * for writing; the loads of this process take turns here.
+ */
+final class DuckDbFile implements AutoCloseable {
+  private static final Map<Path, Semaphore> TURNS = new ConcurrentHashMap<>();
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+  private static final Duration PAUSE = Duration.ofMillis(100);
+
+  private final @Nullable Path path;
+  private final @Nullable Semaphore turn;
+  private final boolean isNew;
+
+  DuckDbFile(@Nullable Path path, Access access) {
+    this.path = path;
+    this.turn =
+        path == null || access == Access.READ
+            ? null
+            : TURNS.computeIfAbsent(path.toAbsolutePath().normalize(), _ -> new Semaphore(1));
+    if (turn != null) {
+      turn.acquireUninterruptibly();
+    }
+    this.isNew = path != null && !Files.exists(path);
+  }
+
+  Connection connect(String url) throws SQLException {
+    boolean isReadOnly = path != null && turn == null;
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    while (true) {
+      Properties settings = new Properties();
+      settings.setProperty(DuckDBDriver.DUCKDB_READONLY_PROPERTY, Boolean.toString(isReadOnly));
+      settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+      try {
+        return new DuckDBDriver().connect(url, settings);
+      } catch (SQLException e) {
+        String message = String.valueOf(e.getMessage());
+        boolean isOpenHere = message.contains("different configuration");
+        if (isOpenHere && isReadOnly) {
+          isReadOnly = false;
+        } else if ((isOpenHere || message.contains("Could not set lock"))
+            && System.nanoTime() - deadline < 0) {
+          LockSupport.parkNanos(PAUSE.toNanos());
+          Workers.checkCancelled();
+        } else {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /** Whether this connection may have made the file. */
+  boolean isNew() {
+    return isNew;
+  }
+
+  /** Removes the file, which no other process can be using while this one has it open. */
+  void remove() throws IOException {
+    Files.deleteIfExists(requireNonNull(path));
+  }
+
+  @Override
+  public void close() {
+    if (turn != null) {
+      turn.release();
+    }
+  }
+}

@@ -1,0 +1,179 @@
+package io.tabledelta.connectors.jdbc.mariadb;
+
+import io.tabledelta.column.ColumnType;
+import io.tabledelta.column.Domain;
+import io.tabledelta.column.Field.Trait;
+import io.tabledelta.column.Kind;
+import io.tabledelta.connectors.jdbc.sql.Catalogue;
+import io.tabledelta.connectors.jdbc.sql.Column;
+import io.tabledelta.connectors.jdbc.sql.Dialect;
+import io.tabledelta.connectors.jdbc.sql.Domains;
+import io.tabledelta.connectors.jdbc.sql.Relation;
+import io.tabledelta.connectors.jdbc.sql.Session;
+import io.tabledelta.connectors.jdbc.sql.TableName;
+import java.nio.charset.Charset;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what MariaDB knows of its tables. */
+final class MariaDbCatalogue {
+  private static final String COLUMNS =
+      """
+      select c.column_name, c.column_type, c.character_set_name, c.collation_name,
+        c.character_octet_length, c.column_comment,
+        c.is_nullable = 'NO', c.column_key = 'PRI',
+        c.column_name in (
+          select min(column_name) from information_schema.statistics
+          where table_schema = ? and table_name = ? and non_unique = 0
+          group by index_name having count(*) = 1),
+        c.extra like '%auto_increment%',
+        coalesce(c.column_default, 'NULL') <> 'NULL',
+        coalesce(c.generation_expression, '') <> ''
+      from information_schema.columns c
+      where c.table_schema = ? and c.table_name = ? and c.extra not like '%invisible%'
+      order by c.ordinal_position
+      """;
+  private static final Pattern LABEL = Pattern.compile("'((?:[^']|'')*+)'");
+  private static final Map<String, String> CHARSETS =
+      Map.of(
+          "latin1",
+          "windows-1252",
+          "utf8mb4",
+          "UTF-8",
+          "utf8mb3",
+          "UTF-8",
+          "utf8",
+          "UTF-8",
+          "utf16",
+          "UTF-16BE");
+  private static final Domain BASIC_PLANE =
+      Domains.refusing(
+          (cells, row) -> Domains.hasByte(cells, row, 0xF0, 0xFF),
+          "the column's character set, utf8mb3, lacks one of its characters");
+
+  private final Session session;
+  private final Dialect dialect;
+
+  MariaDbCatalogue(Session session, Dialect dialect) {
+    this.session = session;
+    this.dialect = dialect;
+  }
+
+  Catalogue tables() throws SQLException {
+    return new Catalogue(
+        session.list(
+            """
+            select table_schema, table_name, table_type = 'VIEW' from information_schema.tables
+            where table_schema not in ('information_schema', 'performance_schema', 'mysql', 'sys')
+              and table_type <> 'SEQUENCE'
+            """,
+            row ->
+                new Catalogue.Entry(
+                    new TableName(row.getString(1), row.getString(2)), row.getBoolean(3))),
+        session.strings("select database()"));
+  }
+
+  Relation describe(@Nullable TableName table, String sql) throws SQLException {
+    Relation relation = new Relation(table, sql, List.of());
+    return relation.with(
+        session.columns("select * from " + relation.from() + " limit 0", MariaDbTypes::column));
+  }
+
+  Relation describe(TableName table) throws SQLException {
+    Relation plain = describe(table, dialect.quote(table));
+    String[] names = {table.schema(), table.table(), table.schema(), table.table()};
+    return plain.with(session.list(COLUMNS, row -> refine(plain, row), names)).withKeyAsRowId();
+  }
+
+  private Column refine(Relation table, ResultSet row) throws SQLException {
+    String declared = row.getString(2);
+    Column column =
+        table
+            .column(row.getString(1))
+            .withTraits(
+                row,
+                7,
+                Trait.NOT_NULL,
+                Trait.PRIMARY_KEY,
+                Trait.UNIQUE,
+                Trait.IDENTITY,
+                Trait.HAS_DEFAULT,
+                Trait.GENERATED);
+    if (column.type().kind() == Kind.BINARY) {
+      return column.with(
+          declared.startsWith("binary(") ? Domains.exactly(row.getInt(5)) : Domain.ALL);
+    }
+    if (column.isConverted()) {
+      return column.stagedAs("bigint unsigned");
+    }
+    if (row.getString(4) != null) {
+      return text(column, declared, row.getString(3), row.getString(4), row.getLong(5));
+    }
+    column = column.stagedAs(declared.replaceFirst("^timestamp", "datetime"));
+    if (column.type().kind() == Kind.TIMESTAMP && row.getString(6).equals(MariaDbTypes.UTC)) {
+      return column.with(ColumnType.instant(column.type().scale()));
+    }
+    return declared.equals("tinyint(1)") && holdsOnlyFlags(table, column)
+        ? column.with(ColumnType.BOOLEAN)
+        : column;
+  }
+
+  /** BOOLEAN is only another name for TINYINT(1), which may hold any small number. */
+  private boolean holdsOnlyFlags(Relation table, Column column) throws SQLException {
+    return session.number(
+            "select 1 from %s where %s not in (0, 1) limit 1"
+                .formatted(table.sql(), dialect.quote(column.name())))
+        == 0;
+  }
+
+  private static Column text(
+      Column plain, String declared, String charset, String collation, long bytes) {
+    Column column =
+        plain.stagedAs("%s character set %s collate %s".formatted(declared, charset, collation));
+    boolean pads = !collation.contains("nopad") && !collation.contains("0900");
+    if (pads || !collation.endsWith("_bin")) {
+      column = column.collated(collation.endsWith("_ci"), pads);
+    }
+    if (declared.startsWith("enum(")) {
+      List<String> labels =
+          LABEL
+              .matcher(declared)
+              .results()
+              .map(label -> label.group(1).replace("''", "'").replace("\\\\", "\\"))
+              .toList();
+      return column.with(ColumnType.TEXT).with(Domains.oneOf(labels));
+    }
+    String javaName = CHARSETS.getOrDefault(charset, charset);
+    Domain domain =
+        Charset.isSupported(javaName)
+            ? Domains.encodable(Charset.forName(javaName), bytes)
+            : Domain.ALL;
+    return column.with(charset.matches("utf8(mb3)?") ? Domains.both(BASIC_PLANE, domain) : domain);
+  }
+
+  /** The table's storage engine if it cannot roll back. */
+  List<String> engineWithoutTransactions(TableName table) throws SQLException {
+    return session.strings(
+        """
+        select t.engine from information_schema.tables t join information_schema.engines e using (engine)
+        where t.table_schema = ? and t.table_name = ? and e.transactions <> 'YES'
+        """,
+        table.schema(),
+        table.table());
+  }
+
+  List<String> cascades(TableName table) throws SQLException {
+    return session.strings(
+        """
+        select distinct table_name from information_schema.referential_constraints
+        where unique_constraint_schema = ? and referenced_table_name = ?
+          and delete_rule not in ('NO ACTION', 'RESTRICT')
+        """,
+        table.schema(),
+        table.table());
+  }
+}

@@ -1,0 +1,272 @@
+package io.tabledelta.connectors.jdbc.mariadb;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tabledelta.column.Field;
+import io.tabledelta.column.Kind;
+import io.tabledelta.column.Rows;
+import io.tabledelta.connectors.jdbc.sql.Catalogue;
+import io.tabledelta.connectors.jdbc.sql.Column;
+import io.tabledelta.connectors.jdbc.sql.Dialect;
+import io.tabledelta.connectors.jdbc.sql.Inserts;
+import io.tabledelta.connectors.jdbc.sql.Passwords;
+import io.tabledelta.connectors.jdbc.sql.Relation;
+import io.tabledelta.connectors.jdbc.sql.Results;
+import io.tabledelta.connectors.jdbc.sql.Scan;
+import io.tabledelta.connectors.jdbc.sql.Session;
+import io.tabledelta.connectors.jdbc.sql.Sql;
+import io.tabledelta.connectors.jdbc.sql.TableName;
+import io.tabledelta.connectors.jdbc.sql.WritingDialect;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Properties;
+
+/** MariaDB and MySQL, where every change of a definition commits and so must be undone by hand. */
+public final class MariaDbDialect extends WritingDialect {
+  private static final int DAY_SECONDS = 86_400;
+  private static final int INDEXED_PREFIX = 191;
+  private static final int UNSAFE_FOR_STATEMENT_LOG = 1592;
+
+  private final MariaDbCatalogue catalogue;
+  private final boolean isMySql;
+  private final Deque<String> undoing = new ArrayDeque<>();
+  private final boolean mayLoadData;
+
+  private MariaDbDialect(Connection connection) throws SQLException {
+    super(new Session(connection));
+    this.catalogue = new MariaDbCatalogue(session, this);
+    this.isMySql = !connection.getMetaData().getDatabaseProductVersion().contains("MariaDB");
+    this.mayLoadData =
+        connection
+                .unwrap(org.mariadb.jdbc.Connection.class)
+                .getContext()
+                .getConf()
+                .allowLocalInfile()
+            && session.number("select @@local_infile") == 1;
+    session.execute(
+        "set time_zone = '+00:00', net_write_timeout = %d, net_read_timeout = %1$d"
+            .formatted(DAY_SECONDS));
+    connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+    connection.setAutoCommit(false);
+  }
+
+  public static Dialect connect(String url) throws SQLException {
+    Properties settings = Passwords.fromEnvironment("MYSQL_PWD", url);
+    // Of two settings in a URL the last counts, so these cannot be overridden.
+    String exact =
+        url
+            + (url.contains("?") ? "&" : "?")
+            + "tinyInt1isBit=false&yearIsDateType=false&useAffectedRows=false&allowMultiQueries=false";
+    Connection connection;
+    try {
+      connection = new org.mariadb.jdbc.Driver().connect(exact, settings);
+    } catch (IndexOutOfBoundsException e) {
+      throw new SQLException("the URL is malformed", e);
+    }
+    return new MariaDbDialect(requireNonNull(connection));
+  }
+
+  @Override
+  public String quote(String name) {
+    return '`' + name.replace("`", "``") + '`';
+  }
+
+  @Override
+  public Catalogue catalogue() throws SQLException {
+    return catalogue.tables();
+  }
+
+  @Override
+  protected void beginReading() throws SQLException {
+    session.execute("start transaction read only, with consistent snapshot");
+  }
+
+  @Override
+  protected Relation describe(TableName table) throws SQLException {
+    return catalogue.describe(table);
+  }
+
+  @Override
+  protected Relation describe(String query) throws SQLException {
+    return catalogue.describe(null, query);
+  }
+
+  @Override
+  protected void scan(Scan scan) throws SQLException {
+    Results.scan(session, select(scan), scan, MariaDbTypes::getter);
+  }
+
+  @Override
+  protected void beginWriting() throws SQLException {
+    session.execute(
+        "set sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION', sql_safe_updates = 0, innodb_lock_wait_timeout = "
+            + DAY_SECONDS);
+  }
+
+  @Override
+  protected void lock(TableName table) throws SQLException {
+    if (table.schema().isEmpty()) {
+      throw new SQLException("the URL names no database. Add one, or write #database.table");
+    }
+    if (session.number(
+            "select get_lock(concat('tabledelta ', md5(lower(?))), %d)".formatted(DAY_SECONDS),
+            quote(table))
+        != 1) {
+      throw new SQLException("another load holds it. Try again when that has finished");
+    }
+    List<String> engines = catalogue.engineWithoutTransactions(table);
+    if (!engines.isEmpty()) {
+      throw new SQLException(
+          "its engine, %s, cannot roll back. Alter the table to InnoDB"
+              .formatted(engines.getFirst()));
+    }
+    // Temporary tables and aliases need a current database.
+    session.execute("use " + quote(table.schema()));
+    // Ends any snapshot that was taken before the wait.
+    session.connection().commit();
+    if (session.number(
+            "select count(*) from information_schema.tables where table_schema = ? and table_name = ?",
+            table.schema(),
+            table.table())
+        > 0) {
+      lockRows(table);
+    }
+  }
+
+  /**
+   * Locks every row and gap. LOCK TABLES would also stop readers, of which our source may be one.
+   */
+  private void lockRows(TableName table) throws SQLException {
+    session.number("select count(*) from " + quote(table) + " for update");
+  }
+
+  @Override
+  protected String columnType(Field field, boolean isIndexed) {
+    return MariaDbTypes.declare(
+        field, isIndexed, isMySql ? "utf8mb4_0900_bin" : "utf8mb4_nopad_bin");
+  }
+
+  @Override
+  protected String identityColumn(TableName table) {
+    return "bigint not null auto_increment primary key";
+  }
+
+  @Override
+  protected void createTable(TableName table, List<String> definitions) throws SQLException {
+    session.execute(
+        "create table %s (%s) engine = InnoDB"
+            .formatted(quote(table), String.join(", ", definitions)));
+    undoing.push("drop table " + quote(table));
+    lockRows(table);
+  }
+
+  @Override
+  protected boolean commitsOnDefinition() {
+    return true;
+  }
+
+  @Override
+  protected void createIndex(TableName table, String index, List<Column> key) throws SQLException {
+    int prefix = Math.min(INDEXED_PREFIX, 4 * INDEXED_PREFIX / key.size());
+    String parts =
+        Sql.list(
+            key,
+            c ->
+                quote(c.name())
+                    + (c.type().kind().isScalar() || c.type().kind() == Kind.CHAR
+                        ? ""
+                        : "(" + prefix + ")"));
+    session.execute("create index %s on %s (%s)".formatted(quote(index), quote(table), parts));
+    lockRows(table);
+  }
+
+  @Override
+  protected void addColumn(TableName table, Field field) throws SQLException {
+    // All the table's readers queue behind the change, and one may be our own source.
+    session.execute("set lock_wait_timeout = 60");
+    super.addColumn(table, field);
+    undoing.push("alter table %s drop %s".formatted(quote(table), quote(field.name())));
+    lockRows(table);
+  }
+
+  @Override
+  protected long bulkLoad(String table, List<Column> columns, Iterable<Rows> rows)
+      throws SQLException {
+    if (!mayLoadData) {
+      Inserts.Binder text =
+          (statement, parameter, cells, row) ->
+              statement.setString(parameter, MariaDbTypes.spell(cells, row));
+      return Inserts.run(
+          session,
+          "insert into %s (%s)".formatted(table, names(columns)),
+          Collections.nCopies(columns.size(), text),
+          rows);
+    }
+    try (Statement statement = session.statement()) {
+      LoadDataWriter encoded = new LoadDataWriter(rows);
+      statement.unwrap(org.mariadb.jdbc.Statement.class).setLocalInfileInputStream(encoded);
+      long count =
+          statement.executeLargeUpdate(
+              "load data local infile 'rows' into table %s character set utf8mb4 (%s)"
+                  .formatted(table, names(columns)));
+      encoded.requireComplete();
+      // Even in strict mode, LOAD DATA LOCAL only warns when it cuts a value or drops a row.
+      for (SQLWarning warning = statement.getWarnings();
+          warning != null;
+          warning = warning.getNextWarning()) {
+        if (warning.getErrorCode() != UNSAFE_FOR_STATEMENT_LOG) {
+          throw warning;
+        }
+      }
+      return count;
+    }
+  }
+
+  @Override
+  protected String assigned(Column column) {
+    return "t." + quote(column.name());
+  }
+
+  @Override
+  protected long update(Relation table, String assignments, String stage, String join)
+      throws SQLException {
+    return session.execute(
+        "update %s s join %s on %s set %s".formatted(stage, table.from(), join, assignments));
+  }
+
+  @Override
+  protected long delete(Relation table, String condition) throws SQLException {
+    return session.execute("delete t from %s where %s".formatted(table.from(), condition));
+  }
+
+  @Override
+  protected List<String> cascades(TableName table) throws SQLException {
+    return catalogue.cascades(table);
+  }
+
+  @Override
+  protected void commit() throws SQLException {
+    // Once a commit is sent, the rows may be in: nothing may be dropped any more.
+    undoing.clear();
+    super.commit();
+  }
+
+  @Override
+  public void close() {
+    try (Statement statement = session.statement()) {
+      session.connection().rollback();
+      while (!undoing.isEmpty()) {
+        statement.execute(undoing.pop());
+      }
+    } catch (SQLException _) {
+      // The connection is lost, and what this load defined stays behind, empty.
+    }
+    super.close();
+  }
+}

@@ -1,0 +1,186 @@
+package io.tabledelta.connectors.jdbc.mariadb;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
+import io.tabledelta.column.Field;
+import io.tabledelta.column.Field.Trait;
+import io.tabledelta.column.Kind;
+import io.tabledelta.connectors.jdbc.sql.Column;
+import io.tabledelta.connectors.jdbc.sql.Column.Equality;
+import io.tabledelta.connectors.jdbc.sql.Domains;
+import io.tabledelta.connectors.jdbc.sql.PlainText;
+import io.tabledelta.connectors.jdbc.sql.Results;
+import io.tabledelta.value.Values;
+import java.math.BigDecimal;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.Locale;
+
+/** MariaDB's types as ours, and ours as MariaDB's. Most values travel as the server spells them. */
+final class MariaDbTypes {
+  /**
+   * The comment that marks a DATETIME column as holding instants, for which TIMESTAMP is too small.
+   */
+  static final String UTC = "UTC";
+
+  private static final int MICROSECONDS = 6;
+  private static final int MOST_DIGITS = 65;
+  private static final int MOST_DECIMALS = 30;
+  private static final int KEY_LENGTH = 255;
+  private static final BigDecimal GREATEST_UNSIGNED = new BigDecimal("18446744073709551615");
+
+  private MariaDbTypes() {}
+
+  /** The column at a position of a result. */
+  static Column column(ResultSetMetaData result, int position) throws SQLException {
+    String name = result.getColumnLabel(position);
+    String typeName =
+        result.getColumnTypeName(position).toLowerCase(Locale.ROOT).replace(" unsigned", "");
+    boolean isSigned = result.isSigned(position);
+    int size = result.getPrecision(position);
+    int scale = result.getScale(position);
+    int ticks = Math.min(scale, MICROSECONDS);
+    return switch (typeName) {
+      case "tinyint", "boolean" -> integer(name, 8, isSigned);
+      case "smallint" -> integer(name, 16, isSigned);
+      case "mediumint" -> integer(name, 24, isSigned);
+      case "int", "integer" -> integer(name, 32, isSigned);
+      case "bigint" -> integer(name, 64, isSigned);
+      case "year" ->
+          integer(name, 16, true)
+              .converted("%s + 0", "%s")
+              .with(Domains.between(ColumnType.BIGINT, 1901, 2155));
+      case "bit" -> bits(name, size);
+      case "decimal" ->
+          spelled(
+                  name,
+                  size >= scale && size > 0
+                      ? ColumnType.decimal(size, scale)
+                      : ColumnType.ANY_DECIMAL)
+              .with(Domains.FINITE_DECIMALS);
+      // The server spells a FLOAT with six digits, and a DOUBLE with all.
+      case "float" ->
+          plain(name, ColumnType.FLOAT).converted("concat(%s + 0e0)", "%s").with(Domains.FINITE);
+      case "double" ->
+          plain(name, ColumnType.DOUBLE).converted("concat(%s + 0e0)", "%s").with(Domains.FINITE);
+      case "date" -> calendar(name, ColumnType.DATE);
+      case "time" -> spelled(name, ColumnType.time(ticks));
+      case "datetime" -> calendar(name, ColumnType.timestamp(ticks));
+      case "timestamp" -> timestamp(name, ColumnType.instant(ticks));
+      case "char" -> plain(name, ColumnType.fixedText(size)).converted("rtrim(%s)", "%s");
+      case "varchar" -> plain(name, ColumnType.text(Math.max(size, 0)));
+      case "tinytext", "text", "mediumtext", "longtext", "enum", "set", "null" ->
+          plain(name, ColumnType.TEXT);
+      case "json" -> plain(name, ColumnType.JSON).with(Equality.UNRELIABLE);
+      case "uuid" -> spelled(name, ColumnType.UUID);
+      case "inet4", "inet6" -> spelled(name, ColumnType.OTHER).with(Equality.UNRELIABLE);
+      default -> plain(name, ColumnType.BINARY).converted("%s", "unhex(%s)");
+    };
+  }
+
+  private static Column plain(String name, ColumnType type) {
+    return Column.of(name, type, "", "longtext character set ascii");
+  }
+
+  private static Column spelled(String name, ColumnType type) {
+    return plain(name, type).converted("concat(%s)", "%s");
+  }
+
+  private static Column calendar(String name, ColumnType type) {
+    return spelled(name, type).with(Domains.days(type, "0000-01-01", "9999-12-31"));
+  }
+
+  private static Column timestamp(String name, ColumnType type) {
+    return spelled(name, type)
+        .with(
+            Domains.between(
+                type, Instant.ofEpochSecond(1), Instant.ofEpochSecond(Integer.MAX_VALUE)));
+  }
+
+  private static Column integer(String name, int bits, boolean isSigned) {
+    if (bits == Long.SIZE) {
+      ColumnType unsigned = ColumnType.decimal(20, 0);
+      return isSigned
+          ? plain(name, ColumnType.BIGINT)
+          : spelled(name, unsigned).with(Domains.between(unsigned, 0, GREATEST_UNSIGNED));
+    }
+    long least = isSigned ? -1L << (bits - 1) : 0;
+    int width = Math.max(Byte.SIZE, Integer.highestOneBit(bits - (isSigned ? 1 : 0)) * 2);
+    return plain(name, ColumnType.integer(width))
+        .with(Domains.between(ColumnType.BIGINT, least, least + (1L << bits) - 1));
+  }
+
+  private static Column bits(String name, int size) {
+    Column number =
+        size == 1
+            ? plain(name, ColumnType.BOOLEAN)
+            : integer(name, size == Long.SIZE ? size : Math.min(size, 62), false);
+    return number.converted(
+        size == Long.SIZE ? "concat(%s + 0)" : "%s + 0", "cast(%s as unsigned)");
+  }
+
+  /** A new column's type. Text gets {@code collation}. */
+  static String declare(Field field, boolean isIndexed, String collation) {
+    ColumnType type = field.type();
+    String ticks = "(" + Math.min(type.scale(), MICROSECONDS) + ")";
+    boolean isShortKey =
+        isIndexed
+            && (field.is(Trait.PRIMARY_KEY) || (type.size() > 0 && type.size() <= KEY_LENGTH));
+    return switch (type.kind()) {
+      case BOOLEAN -> "boolean";
+      case INTEGER -> type.size() <= 16 ? "smallint" : type.size() <= 32 ? "int" : "bigint";
+      case DECIMAL ->
+          type.size() == 0
+              ? "decimal(%d,%d)".formatted(MOST_DIGITS, MOST_DECIMALS)
+              : "decimal(%d,%d)"
+                  .formatted(
+                      Math.min(type.size(), MOST_DIGITS), Math.min(type.scale(), MOST_DECIMALS));
+      case FLOAT -> "float";
+      case DOUBLE -> "double";
+      case DATE -> "date";
+      case TIME -> "time" + ticks;
+      case TIMESTAMP -> "datetime" + ticks;
+      case INSTANT -> "datetime" + ticks + " comment '" + UTC + "'";
+      case UUID -> "char(36) character set ascii";
+      case JSON -> "json";
+      case BINARY -> isShortKey ? "varbinary(" + KEY_LENGTH + ")" : "longblob";
+      case TEXT, CHAR, UNTYPED, OTHER ->
+          (isShortKey ? "varchar(" + KEY_LENGTH + ")" : "longtext")
+              + " character set utf8mb4 collate "
+              + collation;
+    };
+  }
+
+  static Results.Getter getter(Column column) {
+    if (column.type().kind() == Kind.INTEGER || column.type().kind() == Kind.BOOLEAN) {
+      return Results.standard(column.with(ColumnType.BIGINT));
+    }
+    PlainText plain = new PlainText();
+    return (result, position, into) -> {
+      byte[] text = result.getBytes(position);
+      if (text == null) {
+        into.addNull();
+      } else if (!plain.add(text, 0, text.length, into)) {
+        throw column.misfit(
+            new String(text, UTF_8),
+            "Correct that value, or read it through a query with nullif() or a cast to char");
+      }
+    };
+  }
+
+  /** A cell that is not NULL, as LOAD DATA or a parameter gives it to its staged column. */
+  static String spell(Cells cells, int row) {
+    return switch (cells.type().kind()) {
+      case BOOLEAN -> Long.toString(cells.word(row));
+      case FLOAT, DOUBLE -> Double.toString(cells.doubleValue(row));
+      case BINARY -> HexFormat.of().formatHex(cells.bytes(row));
+      case INSTANT -> requireNonNull(Values.text(cells, row)).replace("Z", "");
+      default -> requireNonNull(Values.text(cells, row));
+    };
+  }
+}

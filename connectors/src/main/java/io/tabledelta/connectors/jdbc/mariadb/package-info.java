@@ -1,0 +1,5 @@
+/** MariaDB and MySQL. */
+@NullMarked
+package io.tabledelta.connectors.jdbc.mariadb;
+
+import org.jspecify.annotations.NullMarked;

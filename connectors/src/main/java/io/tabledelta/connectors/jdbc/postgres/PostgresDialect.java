@@ -1,0 +1,282 @@
+package io.tabledelta.connectors.jdbc.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tabledelta.column.Field;
+import io.tabledelta.column.Field.Trait;
+import io.tabledelta.column.Kind;
+import io.tabledelta.column.Rows;
+import io.tabledelta.connectors.jdbc.sql.Catalogue;
+import io.tabledelta.connectors.jdbc.sql.Column;
+import io.tabledelta.connectors.jdbc.sql.Dialect;
+import io.tabledelta.connectors.jdbc.sql.Passwords;
+import io.tabledelta.connectors.jdbc.sql.Relation;
+import io.tabledelta.connectors.jdbc.sql.Scan;
+import io.tabledelta.connectors.jdbc.sql.Session;
+import io.tabledelta.connectors.jdbc.sql.Sql;
+import io.tabledelta.connectors.jdbc.sql.TableName;
+import io.tabledelta.connectors.jdbc.sql.WritingDialect;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Properties;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyManager;
+import org.postgresql.copy.CopyOut;
+
+/** PostgreSQL 12 and later. */
+public final class PostgresDialect extends WritingDialect {
+  private static final int FIRST_WITH_RANGE_SCANS = 14;
+  private static final long RANGE_BYTES = 8 << 20;
+  private static final int MOST_RANGES = 256;
+  private static final int COPY_BUFFER_BYTES = 1 << 16;
+
+  /** The driver's URL parser logs what it cannot read, password and all. */
+  private static final List<Logger> URL_LOGS =
+      Stream.of("org.postgresql.Driver", "org.postgresql.util.PGPropertyUtil")
+          .map(Logger::getLogger)
+          .toList();
+
+  private final String url;
+  private final PostgresCatalogue catalogue;
+  private final CopyManager copies;
+
+  private PostgresDialect(String url, Connection connection) throws SQLException {
+    super(new Session(connection));
+    this.url = url;
+    this.catalogue = new PostgresCatalogue(session, this);
+    this.copies = connection.unwrap(PGConnection.class).getCopyAPI();
+    connection.setAutoCommit(false);
+  }
+
+  public static PostgresDialect connect(String url) throws SQLException {
+    URL_LOGS.forEach(log -> log.setLevel(Level.OFF));
+    Properties settings = Passwords.fromEnvironment("PGPASSWORD", url);
+    settings.setProperty("ApplicationName", "tabledelta");
+    settings.setProperty("tcpKeepAlive", "true");
+    return new PostgresDialect(
+        url, requireNonNull(new org.postgresql.Driver().connect(url, settings)));
+  }
+
+  @Override
+  public Catalogue catalogue() throws SQLException {
+    return catalogue.tables();
+  }
+
+  @Override
+  protected void beginReading() throws SQLException {
+    session.execute("set transaction isolation level repeatable read, read only");
+    configure();
+  }
+
+  /** Makes text forms and the order of rows independent of the JVM and of other sessions. */
+  private void configure() throws SQLException {
+    session.execute(
+        "set local timezone = 'UTC'; set local intervalstyle = postgres; set local synchronize_seqscans = off; set local jit = off");
+  }
+
+  @Override
+  protected Relation describe(TableName table) throws SQLException {
+    return catalogue.describe(table);
+  }
+
+  @Override
+  protected Relation describe(String query) throws SQLException {
+    return catalogue.describe(query);
+  }
+
+  @Override
+  protected void scan(Scan scan) throws SQLException {
+    CopyOut copy = copies.copyOut("copy (" + select(scan) + ") to stdout (format binary)");
+    try {
+      new CopyReader(scan).read(copy);
+    } catch (RuntimeException e) {
+      // Reading to the end keeps the transaction, in which the scan may be started again.
+      while (!Thread.currentThread().isInterrupted() && copy.isActive()) {
+        copy.readFromCopy();
+      }
+      throw e;
+    } finally {
+      if (copy.isActive()) {
+        session.connection().abort(Runnable::run);
+      }
+    }
+  }
+
+  @Override
+  protected List<String> ranges(Relation relation) throws SQLException {
+    if (relation.table() == null
+        || session.connection().getMetaData().getDatabaseMajorVersion() < FIRST_WITH_RANGE_SCANS
+        || !catalogue.is(relation.sql(), "relkind in ('r', 'm') and not relhassubclass")) {
+      return super.ranges(relation);
+    }
+    long bytes = catalogue.bytes(relation);
+    int count = Math.clamp(bytes / RANGE_BYTES, 1, MOST_RANGES);
+    long pages = bytes / session.number("show block_size") / count;
+    return Sql.ranges("t.ctid", count, range -> "'(" + range * pages + ",0)'::tid");
+  }
+
+  @Override
+  protected List<Dialect> siblings(Relation relation, int count) throws SQLException {
+    String snapshot = session.strings("select pg_export_snapshot()").getFirst();
+    List<Dialect> siblings = new ArrayList<>();
+    while (siblings.size() < count) {
+      PostgresDialect sibling = null;
+      try {
+        sibling = connect(url);
+        sibling.beginReading();
+        sibling.session.execute("set transaction snapshot '" + snapshot.replace("'", "''") + "'");
+        // Waiting here, behind someone who waits for our first connection, would never end.
+        sibling.session.execute("lock table " + relation.sql() + " in access share mode nowait");
+        siblings.add(sibling);
+      } catch (SQLException _) {
+        // The server has no more connections for us: fewer will do.
+        if (sibling != null) {
+          sibling.close();
+        }
+        break;
+      }
+    }
+    return siblings;
+  }
+
+  @Override
+  protected long estimateRows(Relation relation) throws SQLException {
+    return relation.table() == null
+        ? -1
+        : session.number(
+            "select reltuples::int8 from pg_class where oid = ?::regclass", relation.sql());
+  }
+
+  /** Reads committed rows, since a snapshot taken while waiting for the lock would be stale. */
+  @Override
+  protected void beginWriting() throws SQLException {
+    session.execute("set transaction isolation level read committed");
+    configure();
+    session.execute("set local work_mem = '64MB'; set local random_page_cost = 1.1");
+  }
+
+  @Override
+  protected void lock(TableName table) throws SQLException {
+    String name = quote(table);
+    session.strings(
+        "select pg_advisory_xact_lock(hashtextextended(?, 0))",
+        "tabledelta " + name.toLowerCase(Locale.ROOT));
+    if (catalogue.is(name, "relkind = 'f'")) {
+      throw new SQLException(
+          "it is a foreign table, which may not roll back. Load it on its own server");
+    }
+    if (catalogue.is(name, "true")) {
+      session.execute("lock table " + name + " in share row exclusive mode");
+    }
+  }
+
+  @Override
+  protected String columnType(Field field, boolean isIndexed) {
+    return PostgresTypes.declare(field.type());
+  }
+
+  @Override
+  protected String identityColumn(TableName table) {
+    return "bigint generated by default as identity primary key";
+  }
+
+  /** Gives up in time: all the table's readers queue behind it, and one may be our own source. */
+  @Override
+  protected void addColumn(TableName table, Field field) throws SQLException {
+    session.execute("set local lock_timeout = '60s'");
+    super.addColumn(table, field);
+    session.execute("set local lock_timeout to default");
+  }
+
+  @Override
+  protected String createTemporary(String name, String definitions) throws SQLException {
+    session.execute("create temporary table %s (%s) on commit drop".formatted(name, definitions));
+    return name;
+  }
+
+  @Override
+  protected String createTemporaryAs(String name, String query) throws SQLException {
+    session.execute("create temporary table %s on commit drop as %s".formatted(name, query));
+    return name;
+  }
+
+  @Override
+  protected void prepareJoin(String temporary, String key) throws SQLException {
+    session.execute("analyze %s (%s)".formatted(temporary, key));
+  }
+
+  @Override
+  protected long bulkLoad(String table, List<Column> columns, Iterable<Rows> rows)
+      throws SQLException {
+    CopyWriter encoded = new CopyWriter(columns, rows);
+    try {
+      return copies.copyIn(
+          "copy %s (%s) from stdin (format binary)".formatted(table, names(columns)),
+          encoded,
+          COPY_BUFFER_BYTES);
+    } catch (IOException e) {
+      throw new SQLException(e);
+    } finally {
+      encoded.requireComplete();
+    }
+  }
+
+  /** COPY ignores rules, and refuses row policies. */
+  @Override
+  protected boolean loadsDirectly(Relation table, List<Column> columns) throws SQLException {
+    return super.loadsDirectly(table, columns)
+        && !catalogue.is(table.sql(), "relhasrules or relrowsecurity");
+  }
+
+  @Override
+  protected long insert(Relation table, List<Column> columns, Iterable<Rows> rows)
+      throws SQLException {
+    long count = super.insert(table, columns, rows);
+    advanceSequences(table, columns);
+    return count;
+  }
+
+  @Override
+  protected long insert(Relation table, List<Column> columns, String query) throws SQLException {
+    long count = super.insert(table, columns, "overriding system value " + query);
+    advanceSequences(table, columns);
+    return count;
+  }
+
+  /** Moves a sequence past the values that we gave its column, or it would repeat them. */
+  private void advanceSequences(Relation table, List<Column> columns) throws SQLException {
+    for (Column column : columns) {
+      if (column.field().is(Trait.IDENTITY) && column.type().kind() == Kind.INTEGER) {
+        long highest =
+            session.number("select max(%s) from %s".formatted(quote(column.name()), table.sql()));
+        session.strings(
+            """
+            select setval(seqrelid, highest) from pg_sequence, cast(? as bigint) highest
+            where seqrelid = pg_get_serial_sequence(?, ?)::regclass and seqincrement > 0
+              and case when has_sequence_privilege(seqrelid, 'update') and has_sequence_privilege(seqrelid, 'usage')
+                then highest > coalesce(pg_sequence_last_value(seqrelid), seqstart - 1) end
+            """,
+            Long.toString(highest),
+            table.sql(),
+            column.name());
+      }
+    }
+  }
+
+  @Override
+  protected List<String> cascades(TableName table) throws SQLException {
+    return catalogue.cascades(table);
+  }
+
+  @Override
+  protected void prepareCommit() throws SQLException {
+    session.execute("set constraints all immediate");
+  }
+}

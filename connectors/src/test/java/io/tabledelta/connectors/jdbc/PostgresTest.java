@@ -1,0 +1,132 @@
+package io.tabledelta.connectors.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tabledelta.column.Field.Trait;
+import io.tabledelta.column.Rows;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.spi.Destination.Access;
+import io.tabledelta.spi.Edit;
+import io.tabledelta.spi.Edit.Action;
+import io.tabledelta.spi.Load;
+import io.tabledelta.spi.TableReader;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PostgresTest extends ServerDatabaseContract {
+  @Override
+  String newDatabase() throws Exception {
+    return Servers.newDatabase("postgresql");
+  }
+
+  @Override
+  String textIgnoringCase() {
+    execute(
+        "create collation any_case (provider = icu, locale = 'und-u-ks-level2', deterministic = false)");
+    return "text collate any_case";
+  }
+
+  @ParameterizedTest(name = "{0} {1}")
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+      numeric        | 'NaN'                      | NaN
+      numeric        | '-Infinity'                | -Infinity
+      numeric        | 70000000000000000000001.50 | 70000000000000000000001.50
+      numeric(9,2)   | 'NaN'                      | NaN
+      numeric(18,1)  | -99999999999999999.9       | -99999999999999999.9
+      numeric(17,17) | 0.00000000000000001        | 0.00000000000000001
+      numeric(5,-2)  | 12300                      | 12300
+      money          | '-92233720368547758.08'    | -92233720368547758.08
+      float8         | 'NaN'                      | NaN
+      float4         | '-Infinity'                | -Infinity
+      date           | 'infinity'                 | Infinity
+      date           | '4713-01-01 BC'            | -4712-01-01
+      time(3)        | '24:00'                    | 24:00:00
+      timestamp(0)   | '-infinity'                | -Infinity
+      timestamp(2)   | '1969-12-31 23:59:59.99'   | 1969-12-31 23:59:59.990
+      timestamptz    | '2024-01-01 12:00+02'      | 2024-01-01 10:00:00Z
+      timetz         | '12:00+02'                 | 12:00:00+02
+      interval       | '1 month 2 hours'          | 1 mon 02:00:00
+      jsonb          | '{"b":1,"a":[]}'           | {"a": [], "b": 1}
+      xml            | '<a>1</a>'                 | <a>1</a>
+      varchar(3)[]   | '{a,NULL,"b c"}'           | {a,NULL,"b c"}
+      bit(3)         | '101'                      | 101
+      inet           | '10.0.0.0/8'               | 10.0.0.0/8
+      point          | '(0.1,2)'                  | (0.1,2)
+      oid            | 4294967295                 | 4294967295
+      char(4)        | 'k9'                       | k9
+      mood           | 'sad'                      | sad
+      price          | 8.5                        | 8.50
+      """)
+  void typesComeBackExactly(String type, String literal, String expected) {
+    execute("create type mood as enum ('sad', 'glad')", "create domain price as numeric(6,2)");
+    assertRoundTrip(type, literal, expected);
+  }
+
+  @Test
+  void columnsSayWhatTheyCannotHold() {
+    execute("create type mood as enum ('sad', 'glad')");
+    assertThat(refusal("text", "a\0b")).contains("NUL");
+    assertThat(refusal("mood", "mad")).contains("only sad, glad");
+  }
+
+  @Test
+  void parallelScansShareOneSnapshot() {
+    execute(
+        "create table t as select i as id, repeat('x', 1000) as pad from generate_series(1, 30000) i");
+    try (TableReader reader = table("t").open(run)) {
+      execute("delete from t where id % 2 = 0");
+      assertThat(reader.splits(new int[] {0})).hasSizeGreaterThan(2);
+      assertThat(
+              scan(reader, new int[] {0}).stream().flatMap(rows -> lines(rows).stream()).toList())
+          .hasSize(30_000)
+          .doesNotHaveDuplicates();
+    }
+  }
+
+  @Test
+  void rowsOfPartitionsAreToldApart() {
+    execute(
+        "create table t (id int) partition by list (id)",
+        "create table one partition of t for values in (1)",
+        "create table two partition of t for values in (2)",
+        "insert into t values (1), (2)");
+    try (Load load = table("t").begin(run, Access.WRITE)) {
+      int[] rowId = load.schema().columnsWith(Trait.ROW_ID);
+      List<Rows> first =
+          scan(load.read(fields(load, "id"), List.of(rows(fields(load, "id"), 1))), rowId);
+      load.apply(
+          List.of(
+              new Edit(
+                  Action.DELETE,
+                  load.schema().select(rowId).fields(),
+                  List.of(),
+                  List.of(),
+                  1,
+                  first)));
+      load.commit();
+    }
+    assertThat(read("t")).containsExactly("2");
+  }
+
+  @Test
+  void aSequenceMovesPastTheValuesThatWereGiven() {
+    execute("create table t (id int generated always as identity, v int)");
+    load("t", load -> List.of(insert(load, "id,v", 7, 1), insert(load, "v", 2)));
+    assertThat(read("t")).containsExactly("7|1", "8|2");
+  }
+
+  @Test
+  void aDeferredConstraintIsAKnownFailure() {
+    execute("create table t (id int unique deferrable initially deferred)");
+    assertThatThrownBy(() -> load("t", load -> List.of(insert(load, "id", 1, 1))))
+        .isExactlyInstanceOf(TableDeltaException.class);
+    assertThat(read("t")).isEmpty();
+  }
+}
