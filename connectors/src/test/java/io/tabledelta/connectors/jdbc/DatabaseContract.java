@@ -399,6 +399,16 @@ abstract class DatabaseContract extends DatabaseFixture {
   }
 
   @Test
+  void aSecondScanCanStartInsideTheFirst() {
+    execute("create table t (id int)", "insert into t values (1)");
+    List<String> inner = new ArrayList<>();
+    try (TableReader reader = table("t").open(run)) {
+      reader.splits(new int[] {0}).getFirst().scan(_ -> inner.addAll(lines(reader)));
+    }
+    assertThat(inner).containsExactly("1");
+  }
+
+  @Test
   void aLoadCanReadItsOwnTableAsTheSource() {
     execute("create table t (id int)", "insert into t values (1)");
     try (Load load = table("t").begin(run, Access.WRITE);

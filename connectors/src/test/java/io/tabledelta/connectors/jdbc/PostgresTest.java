@@ -38,6 +38,9 @@ class PostgresTest extends ServerDatabaseContract {
       numeric        | 'NaN'                      | NaN
       numeric        | '-Infinity'                | -Infinity
       numeric        | 70000000000000000000001.50 | 70000000000000000000001.50
+      numeric        | -0.0000000001230           | -0.0000000001230
+      numeric        | 100000000                  | 100000000
+      numeric        | 0                          | 0
       numeric(9,2)   | 'NaN'                      | NaN
       numeric(18,1)  | -99999999999999999.9       | -99999999999999999.9
       numeric(17,17) | 0.00000000000000001        | 0.00000000000000001

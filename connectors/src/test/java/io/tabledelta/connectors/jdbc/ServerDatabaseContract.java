@@ -3,20 +3,15 @@ package io.tabledelta.connectors.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.tabledelta.column.Batch;
 import io.tabledelta.column.Rows;
-import io.tabledelta.memory.Allocator;
-import io.tabledelta.memory.BudgetExceededException;
 import io.tabledelta.spi.Destination.Access;
 import io.tabledelta.spi.Edit;
 import io.tabledelta.spi.Edit.Action;
 import io.tabledelta.spi.Load;
 import io.tabledelta.spi.Table;
-import io.tabledelta.spi.TableReader;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.assertj.core.util.Throwables;
 import org.junit.jupiter.api.Tag;
@@ -37,19 +32,6 @@ abstract class ServerDatabaseContract extends DatabaseContract {
     }
     writer.get(30, TimeUnit.SECONDS);
     assertThat(read("t")).containsExactly("1", "7");
-  }
-
-  @Test
-  void aScanThatWasAbandonedCanStartAgain() {
-    execute("create table t (id int)");
-    load("t", load -> List.of(insert(load, "id", IntStream.range(0, 20_000).boxed().toArray())));
-    try (Load load = table("t").begin(run, Access.WRITE)) {
-      TableReader reader = load.read();
-      Consumer<Batch> full = _ -> new Allocator(0, _ -> {}).allocate(1);
-      assertThatThrownBy(() -> reader.splits(new int[] {0}).getFirst().scan(full))
-          .isInstanceOf(BudgetExceededException.class);
-      assertThat(lines(reader)).hasSize(20_000);
-    }
   }
 
   @Test

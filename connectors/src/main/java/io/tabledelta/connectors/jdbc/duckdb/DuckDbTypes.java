@@ -93,7 +93,7 @@ final class DuckDbTypes {
       case BOOLEAN -> "BOOLEAN";
       case INTEGER -> type.size() <= 16 ? "SMALLINT" : type.size() <= 32 ? "INTEGER" : "BIGINT";
       // No number of DuckDB's gives back every value of a wider decimal.
-      case DECIMAL -> type.size() == 0 || isTooWide(type) ? "VARCHAR" : Sql.sized("DECIMAL", type);
+      case DECIMAL -> isTooWide(type) ? "VARCHAR" : Sql.sized("DECIMAL", Sql.bounded(type));
       case FLOAT -> "FLOAT";
       case DOUBLE -> "DOUBLE";
       case DATE -> "DATE";

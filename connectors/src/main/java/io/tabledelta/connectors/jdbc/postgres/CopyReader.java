@@ -6,7 +6,6 @@ import io.tabledelta.connectors.jdbc.sql.Column;
 import io.tabledelta.connectors.jdbc.sql.Scan;
 import io.tabledelta.spi.BatchBuilder;
 import io.tabledelta.value.Scalar;
-import io.tabledelta.value.Values;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -14,7 +13,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.UUID;
 import org.postgresql.copy.CopyOut;
-import org.postgresql.util.ByteConverter;
 
 /** Decodes a binary COPY, of which the server sends each row as a message of its own. */
 final class CopyReader {
@@ -29,6 +27,7 @@ final class CopyReader {
   private final Form[] forms;
   private final BatchBuilder rows;
   private final Cells[] cells;
+  private byte[] text = {};
 
   CopyReader(Scan scan) {
     this.columns = scan.wanted();
@@ -71,7 +70,7 @@ final class CopyReader {
       case TID -> into.addWord((long) LONG.get(row, at - 2) & 0xFFFF_FFFF_FFFFL);
       case FLOAT4 -> into.addDouble(Float.intBitsToFloat((int) INT.get(row, at)));
       case NUMERIC -> into.addWord(unscaled(column, row, at));
-      case WIDE_NUMERIC -> Values.add(into, wide(row, at, length));
+      case WIDE_NUMERIC -> addWide(row, at, into);
       case DATE -> into.addWord(day((int) INT.get(row, at)));
       case TIME ->
           into.addWord((long) LONG.get(row, at) / BinaryFormat.microsecondsPerTick(into.type()));
@@ -104,12 +103,40 @@ final class CopyReader {
     return sign == BinaryFormat.NEGATIVE ? -value : value;
   }
 
-  private static Number wide(byte[] row, int at, int length) {
-    return switch ((short) SHORT.get(row, at + 4) & 0xFFFF) {
-      case BinaryFormat.INFINITY -> Double.POSITIVE_INFINITY;
-      case BinaryFormat.NEGATIVE_INFINITY -> Double.NEGATIVE_INFINITY;
-      default -> ByteConverter.numeric(row, at, length);
-    };
+  private void addWide(byte[] row, int at, Cells into) {
+    switch ((short) SHORT.get(row, at + 4) & 0xFFFF) {
+      case BinaryFormat.NAN -> into.addString("NaN");
+      case BinaryFormat.INFINITY -> into.addString("Infinity");
+      case BinaryFormat.NEGATIVE_INFINITY -> into.addString("-Infinity");
+      default -> addDigits(row, at, into);
+    }
+  }
+
+  /** Spells every group of four digits, and then leaves out the needless zeros at both ends. */
+  private void addDigits(byte[] row, int at, Cells into) {
+    int count = (short) SHORT.get(row, at);
+    int weight = (short) SHORT.get(row, at + 2);
+    int scale = (short) SHORT.get(row, at + 6);
+    int point = 1 + 4 * (Math.max(weight, 0) + 1);
+    if (text.length < point + scale + 4) {
+      text = new byte[2 * (point + scale + 4)];
+    }
+    text[point] = '.';
+    for (int next = 1, i = Math.min(weight, 0); next <= point + scale; i++) {
+      int group = i >= 0 && i < count ? (short) SHORT.get(row, at + 8 + 2 * i) : 0;
+      for (int digit = 3; digit >= 0; digit--, group /= 10) {
+        text[next + digit] = (byte) ('0' + group % 10);
+      }
+      next += next + 4 == point ? 5 : 4;
+    }
+    int start = 1;
+    while (start < point - 1 && text[start] == '0') {
+      start++;
+    }
+    if ((short) SHORT.get(row, at + 4) == BinaryFormat.NEGATIVE) {
+      text[--start] = '-';
+    }
+    into.addCopy(text, start, point + (scale > 0 ? scale + 1 : 0) - start);
   }
 
   private static long day(int day) {

@@ -96,12 +96,6 @@ public final class PostgresDialect extends WritingDialect {
     CopyOut copy = copies.copyOut("copy (" + select(scan) + ") to stdout (format binary)");
     try {
       new CopyReader(scan).read(copy);
-    } catch (RuntimeException e) {
-      // Reading to the end keeps the transaction, in which the scan may be started again.
-      while (!Thread.currentThread().isInterrupted() && copy.isActive()) {
-        copy.readFromCopy();
-      }
-      throw e;
     } finally {
       if (copy.isActive()) {
         session.connection().abort(Runnable::run);

@@ -1,13 +1,11 @@
 package io.tabledelta.connectors.jdbc.sql;
 
 import io.tabledelta.column.Batch;
-import io.tabledelta.column.Kind;
 import io.tabledelta.column.Schema;
 import io.tabledelta.error.CancelledException;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
 import io.tabledelta.spi.TableReader;
-import io.tabledelta.spi.Workers;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -84,7 +82,11 @@ final class RelationReader implements TableReader {
     AtomicInteger unread = new AtomicInteger(ranges.size());
     return ranges.stream()
         .<Split>map(
-            range -> batches -> table.perform("read", () -> scan(wanted, range, batches, unread)))
+            range ->
+                batches ->
+                    ReadAhead.run(
+                        found -> table.perform("read", () -> scan(wanted, range, found, unread)),
+                        batches))
         .toList();
   }
 
@@ -92,12 +94,7 @@ final class RelationReader implements TableReader {
       throws SQLException {
     Dialect connection = take();
     try {
-      Consumer<Batch> checked =
-          batch -> {
-            Workers.checkCancelled();
-            batches.accept(batch);
-          };
-      connection.scan(new Scan(relation, columns, range, run, checked));
+      connection.scan(new Scan(relation, columns, range, run, batches));
       unread.decrementAndGet();
     } finally {
       give(connection, unread);
@@ -111,11 +108,8 @@ final class RelationReader implements TableReader {
       siblings.addAll(connections > 1 ? dialect.siblings(relation, connections - 1) : List.of());
       idle.addAll(siblings);
     }
-    // Only SQLite has untyped columns, whose second scan may start inside the first: it allows
-    // that.
-    boolean mayShare = relation.columns().stream().anyMatch(c -> c.type().kind() == Kind.UNTYPED);
     try {
-      while (idle.isEmpty() && !mayShare) {
+      while (idle.isEmpty()) {
         wait();
       }
     } catch (InterruptedException e) {
@@ -123,7 +117,7 @@ final class RelationReader implements TableReader {
       throw new CancelledException();
     }
     running++;
-    return idle.isEmpty() ? dialect : idle.pop();
+    return idle.pop();
   }
 
   private synchronized void give(Dialect connection, AtomicInteger unread) throws SQLException {

@@ -41,4 +41,9 @@ public final class Sql {
                         : " and " + expression + " < " + start.apply(range + 1)))
         .toList();
   }
+
+  /** A decimal type for a database that has 38 digits to share out, and no unbounded decimal. */
+  public static ColumnType bounded(ColumnType decimal) {
+    return decimal.size() == 0 ? ColumnType.decimal(38, 18) : decimal;
+  }
 }

@@ -164,9 +164,9 @@ final class SqlServerTypes {
       case INTEGER -> type.size() <= 16 ? "smallint" : type.size() <= 32 ? "int" : "bigint";
       // No number of SQL Server's gives back every value of a wider decimal.
       case DECIMAL ->
-          type.size() == 0 || type.size() > MOST_DIGITS
+          type.size() > MOST_DIGITS
               ? "varchar(" + KEY_LENGTH + ")"
-              : Sql.sized("decimal", type);
+              : Sql.sized("decimal", Sql.bounded(type));
       case FLOAT -> "real";
       case DOUBLE -> "float";
       case DATE -> "date";
