@@ -26,6 +26,16 @@ public final class Utf8 {
 
   /** Stops at the first other byte, or less than a word before the end. */
   private static long skipAscii(long address, long end) {
+    for (; address + 4 * Long.BYTES <= end; address += 4 * Long.BYTES) {
+      long bits =
+          Memory.getLong(address)
+              | Memory.getLong(address + 8)
+              | Memory.getLong(address + 16)
+              | Memory.getLong(address + 24);
+      if ((bits & HIGH_BITS) != 0) {
+        break;
+      }
+    }
     for (; address + Long.BYTES <= end; address += Long.BYTES) {
       long high = Memory.getLong(address) & HIGH_BITS;
       if (high != 0) {

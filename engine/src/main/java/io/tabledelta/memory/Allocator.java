@@ -49,9 +49,14 @@ public final class Allocator implements AutoCloseable {
 
   /** A zeroed block for rows, or whatever else is read mostly in order. */
   public Block allocate(long size) {
-    Block block = allocate(size, 2);
+    Block block = allocateUncleared(size);
     Memory.fill(block.address(), size, (byte) 0);
     return block;
+  }
+
+  /** As {@link #allocate}, for a caller that will overwrite all of it. */
+  public Block allocateUncleared(long size) {
+    return allocate(size, 2);
   }
 
   /**

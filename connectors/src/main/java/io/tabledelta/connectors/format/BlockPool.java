@@ -42,7 +42,7 @@ public final class BlockPool implements AutoCloseable {
       Block block = takeIdle(needed);
       if (block == null) {
         // A little more, so that it will also do for the next one like it.
-        block = allocator.allocate(needed + needed / 32);
+        block = allocator.allocateUncleared(needed + needed / 32);
         register(block);
       }
       taken.add(block);

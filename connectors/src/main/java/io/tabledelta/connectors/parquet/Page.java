@@ -201,22 +201,31 @@ final class Page extends Shared {
     long[] words = into.words();
     int[] lengths = into.lengths();
     if (presence == null) {
-      locate(offset, rows, from, to, words, lengths, shift);
+      values.fetch(offset, rows, from, to, words, lengths, shift);
     } else {
-      locateAmongNulls(presence, offset, rows, from, to, words, lengths, shift);
+      long[] present = presence;
+      locate(present, offset, rows, from, to, lengths, shift);
+      values.fetch(0, lengths, from + shift, to + shift, words, lengths, 0);
+      setNulls(present, offset, rows, from, to, words, lengths, shift);
     }
-    values.fetch(words, lengths, from + shift, to + shift);
   }
 
+  /** Finds how many values lie before each row. From one row to the next, it need not count. */
   private static void locate(
-      int offset, int[] rows, int from, int to, long[] words, int[] lengths, int shift) {
-    for (int i = from; i < to; i++) {
-      words[i + shift] = (long) offset + rows[i];
-      lengths[i + shift] = 0;
+      long[] presence, int offset, int[] rows, int from, int to, int[] positions, int shift) {
+    for (int i = from, next = -1, position = 0; i < to; i++) {
+      int row = offset + rows[i];
+      long word = presence[row >>> 5];
+      if (row != next) {
+        position = (int) (word >>> 32) + Integer.bitCount((int) word & ~(-1 << row));
+      }
+      positions[i + shift] = position;
+      position += ((int) word >>> row) & 1;
+      next = row + 1;
     }
   }
 
-  private static void locateAmongNulls(
+  private static void setNulls(
       long[] presence,
       int offset,
       int[] rows,
@@ -227,10 +236,9 @@ final class Page extends Shared {
       int shift) {
     for (int i = from; i < to; i++) {
       int row = offset + rows[i];
-      long word = presence[row >>> 5];
-      int present = -(((int) word >>> row) & 1);
-      words[i + shift] = ((word >>> 32) + Integer.bitCount((int) word & ~(-1 << row))) & present;
-      lengths[i + shift] = ~present;
+      int present = -(((int) presence[row >>> 5] >>> row) & 1);
+      words[i + shift] &= present;
+      lengths[i + shift] |= ~present;
     }
   }
 }

@@ -94,13 +94,18 @@ final class Runs {
         break;
       }
     }
+    return rank(words) == count ? null : words;
+  }
+
+  /** Fills in the high halves, and returns the total. */
+  private static long rank(long[] words) {
     long before = 0;
     for (int i = 0; i < words.length; i++) {
       int present = Long.bitCount(words[i]);
       words[i] |= before << Integer.SIZE;
       before += present;
     }
-    return before == count ? null : words;
+    return before;
   }
 
   private void mark(long[] words, int first) {

@@ -48,10 +48,11 @@ record ValueDecoder(Leaf leaf, Input in, int count, Lease memory) {
         : new PageValues.Indexed(smallIntegers(new Runs(in, in.unsignedByte()), size), dictionary);
   }
 
-  private PageValues smallIntegers(Runs runs, int limit) {
+  private PageValues.Ints smallIntegers(Runs runs, int limit) {
     long address = memory.take((long) runs.width() * count);
     runs.unpack(count, limit, address);
-    return new PageValues.Ints(address, runs.width(), (1L << (8 * runs.width())) - 1);
+    Memory.putInt(address + (long) runs.width() * count, 0);
+    return new PageValues.Ints(address, runs.width());
   }
 
   private PageValues plain(Physical physical, int width) {
@@ -64,7 +65,7 @@ record ValueDecoder(Leaf leaf, Input in, int count, Lease memory) {
 
   private PageValues fixed(long address) {
     return switch (leaf.node().physical()) {
-      case INT32, FLOAT -> new PageValues.Ints(address, Integer.BYTES, -1);
+      case INT32, FLOAT -> new PageValues.Ints(address, Integer.BYTES);
       case INT64, DOUBLE -> new PageValues.Longs(address);
       default -> new PageValues.FixedBytes(address, leaf.node().width());
     };
@@ -104,16 +105,17 @@ record ValueDecoder(Leaf leaf, Input in, int count, Lease memory) {
   /** Returns all the lengths, combined by OR. */
   private static int findEnds(long data, long size, long offsets, int count) {
     int lengthBits = 0;
-    long end = 0;
+    long next = data;
+    long end = data + size;
     Memory.putInt(offsets, 0);
     for (int i = 1; i <= count; i++) {
-      int length = Memory.getInt(data + end);
-      end += Integer.BYTES + (length & 0xFFFF_FFFFL);
-      if (end > size) {
+      int length = Memory.getInt(next);
+      next = next + Integer.BYTES + Integer.toUnsignedLong(length);
+      if (next > end) {
         throw new MalformedException(OUTSIDE);
       }
       lengthBits |= length;
-      Memory.putInt(offsets + 4L * i, (int) end);
+      Memory.putInt(offsets + 4L * i, (int) (next - data));
     }
     return lengthBits;
   }
