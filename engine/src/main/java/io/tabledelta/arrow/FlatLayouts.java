@@ -124,7 +124,9 @@ final class FlatLayouts {
     }
 
     private long start(int row) {
-      return integer(offsets, width, row);
+      return width == Integer.BYTES
+          ? Memory.getInt(offsets + 4L * row)
+          : Memory.getLong(offsets + 8L * row);
     }
 
     private int length(int row) {
@@ -142,20 +144,40 @@ final class FlatLayouts {
         return;
       }
       long first = start(offset);
-      long end = first;
-      long faults = first;
-      for (int row = offset + 1; row <= offset + count; row++) {
-        long next = start(row);
-        faults |= next | (next - end) | (Cells.MAX_LENGTH - (next - end));
-        end = next;
-      }
-      require(faults >= 0 && end <= array.buffers().get(2).byteSize(), OUTSIDE);
-      if (isText && end > first && !Memory.isAscii(data + first, end - first)) {
+      long end = start(offset + count);
+      require(
+          first >= 0 && end <= array.buffers().get(2).byteSize() && ascend(offset, count), OUTSIDE);
+      if (isText
+          && end > first
+          && !Memory.isAscii(data + first, end - first)
+          && !(Utf8.isValid(data + first, end - first) && startAtCharacters(offset, count, end))) {
+        // The bytes under a NULL may be anything.
         long validity = array.validity();
         for (int row = offset; row < offset + count; row++) {
           Utf8.check(data + start(row), isNull(validity, row) ? 0 : length(row));
         }
       }
+    }
+
+    /** Whether every length is one that a cell can have. */
+    private boolean ascend(int offset, int count) {
+      long faults = 0;
+      long end = start(offset);
+      for (int row = offset + 1; row <= offset + count; row++) {
+        long next = start(row);
+        faults |= next | (next - end) | (Cells.MAX_LENGTH - (next - end));
+        end = next;
+      }
+      return faults >= 0;
+    }
+
+    private boolean startAtCharacters(int offset, int count, long end) {
+      for (int row = offset; row < offset + count && start(row) < end; row++) {
+        if (Utf8.isContinuation(Memory.getByte(data + start(row)))) {
+          return false;
+        }
+      }
+      return true;
     }
   }
 }

@@ -12,16 +12,30 @@ public final class Utf8 {
 
   /** Checks a cell that is not NULL. */
   public static void check(Cells cells, int row) {
-    check(cells.address(row), cells.length(row));
+    if (!Memory.isAscii(cells.address(row), cells.length(row))) {
+      check(cells.address(row), cells.length(row));
+    }
   }
 
   public static void check(long address, int length) {
+    MalformedException.require(isValid(address, length), FAULT);
+  }
+
+  public static boolean isValid(long address, long length) {
     long end = address + length;
     for (long at = skipAscii(address, end); at < end; at = skipAscii(at, end)) {
       int sequence = Memory.getByte(at) >= 0 ? 1 : sequenceLength(at, end);
-      MalformedException.require(sequence > 0, FAULT);
+      if (sequence == 0) {
+        return false;
+      }
       at += sequence;
     }
+    return true;
+  }
+
+  /** Whether a byte goes on with a character, and starts none. */
+  public static boolean isContinuation(byte unit) {
+    return unit < -64;
   }
 
   /** Stops at the first other byte, or less than a word before the end. */
@@ -54,8 +68,8 @@ public final class Utf8 {
     }
     int point = lead & (0x3F >> more);
     for (int i = 1; i <= more; i++) {
-      int next = Memory.getByte(address + i);
-      if (next >= -64) {
+      byte next = Memory.getByte(address + i);
+      if (!isContinuation(next)) {
         return 0;
       }
       point = point << 6 | (next & 0x3F);

@@ -1,16 +1,14 @@
 package io.tabledelta.connectors.format;
 
 import com.github.luben.zstd.Zstd;
+import io.tabledelta.binary.Bytes;
 import io.tabledelta.binary.MalformedException;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Memory;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.util.zip.GZIPInputStream;
-import net.jpountz.lz4.LZ4Factory;
-import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
 import org.brotli.dec.BrotliInputStream;
 import org.xerial.snappy.Snappy;
 
@@ -43,49 +41,34 @@ public enum Codec {
   },
   LZ4_FRAME {
     @Override
-    boolean expand(long from, int size, long to, int expanded) throws IOException {
-      return fill(Lz4Frames.open(stream(from, size)), to, expanded);
+    boolean expand(long from, int size, long to, int expanded) {
+      return new Lz4(to, expanded).frame(new Bytes(from, size)).isFull();
     }
   },
   LZ4_BLOCK {
     @Override
     boolean expand(long from, int size, long to, int expanded) {
-      return LZ4Factory.fastestInstance()
-              .safeDecompressor()
-              .decompress(buffer(from, size), 0, size, buffer(to, expanded), 0, expanded)
-          == expanded;
+      return new Lz4(to, expanded).block(new Bytes(from, size)).isFull();
     }
   },
-  /** Blocks, each after its two sizes. Some writers gave this name to one bare block. */
   LZ4_HADOOP {
     @Override
-    boolean expand(long from, int size, long to, int expanded) throws IOException {
-      ByteBuffer blocks = buffer(from, size);
-      int done = 0;
-      while (blocks.remaining() >= Long.BYTES) {
-        int blockExpanded = blocks.getInt();
-        int blockSize = blocks.getInt();
-        if ((blockExpanded | blockSize) < 0
-            || blockExpanded > expanded - done
-            || blockSize > blocks.remaining()
-            || !LZ4_BLOCK.expand(from + blocks.position(), blockSize, to + done, blockExpanded)) {
-          break;
-        }
-        blocks.position(blocks.position() + blockSize);
-        done += blockExpanded;
-      }
-      return done == expanded || LZ4_BLOCK.expand(from, size, to, expanded);
+    boolean expand(long from, int size, long to, int expanded) {
+      return new Lz4(to, expanded).hadoopBlocks(new Bytes(from, size)).isFull();
     }
   };
 
   private static final int BUFFER_BYTES = 1 << 16;
   private static final String FAULT = "compressed data does not expand to its stated size";
 
-  /** Returns whether exactly {@code expanded} bytes came out. Never writes more. */
+  /** Returns whether exactly {@code expanded} bytes came out. */
   abstract boolean expand(long from, int size, long to, int expanded) throws IOException;
 
-  /** The compressed bytes must not be mapped: native code dies if a file is cut under it. */
-  public void decompress(long from, int size, long to, int expanded) {
+  /**
+   * The compressed bytes must not be mapped: native code dies if a file is cut under it. A word may
+   * overhang the end of either side.
+   */
+  void decompress(long from, int size, long to, int expanded) {
     boolean sound;
     try {
       sound = expanded == 0 || expand(from, size, to, expanded);
@@ -98,22 +81,11 @@ public enum Codec {
     MalformedException.require(sound, FAULT);
   }
 
-  // Apart, because verifying a class that names these streams loads their optional libraries.
-
+  /** Apart, because verifying a class that names this stream loads its optional library. */
   private static final class Brotli {
     static InputStream open(InputStream in) throws IOException {
       return new BrotliInputStream(in);
     }
-  }
-
-  private static final class Lz4Frames {
-    static InputStream open(InputStream in) throws IOException {
-      return new FramedLZ4CompressorInputStream(in);
-    }
-  }
-
-  private static ByteBuffer buffer(long address, int size) {
-    return Memory.segment(address, size).asByteBuffer();
   }
 
   private static InputStream stream(long address, int size) {

@@ -2,6 +2,7 @@ package io.tabledelta.connectors.parquet;
 
 import static io.tabledelta.binary.MalformedException.require;
 
+import io.tabledelta.binary.Bytes;
 import io.tabledelta.binary.MalformedException;
 import io.tabledelta.connectors.format.BlockPool;
 import io.tabledelta.connectors.format.Codec;
@@ -23,7 +24,7 @@ final class Chunk {
   private @Nullable Page dictionary;
 
   /** Reads from {@code file}, all of the file before its footer. */
-  Chunk(Leaf leaf, Struct column, long rows, Input file, BlockPool pool) {
+  Chunk(Leaf leaf, Struct column, long rows, Bytes file, BlockPool pool) {
     require(column.text(Column.FILE).isEmpty(), "its data is in another file");
     this.leaf = leaf;
     this.pool = pool;

@@ -2,6 +2,7 @@ package io.tabledelta.connectors.parquet;
 
 import static io.tabledelta.binary.MalformedException.require;
 
+import io.tabledelta.binary.Bytes;
 import io.tabledelta.memory.Memory;
 
 /** Decodes integers stored as blocks of bit-packed differences. */
@@ -11,7 +12,7 @@ final class Deltas {
   private Deltas() {}
 
   /** Writes {@code count} integers of {@code width} bytes, and leaves {@code in} after them. */
-  static void unpack(Input in, int count, long to, int width) {
+  static void unpack(Bytes in, int count, long to, int width) {
     long blockSize = in.varint();
     long parts = in.varint();
     require(in.varint() == count, FAULT);

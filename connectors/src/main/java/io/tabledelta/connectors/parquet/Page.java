@@ -2,6 +2,7 @@ package io.tabledelta.connectors.parquet;
 
 import static io.tabledelta.binary.MalformedException.require;
 
+import io.tabledelta.binary.Bytes;
 import io.tabledelta.binary.MalformedException;
 import io.tabledelta.column.Cells;
 import io.tabledelta.connectors.format.BlockPool.Lease;
@@ -86,7 +87,7 @@ final class Page extends Shared {
   }
 
   private void decode(Lease scratch) {
-    Input in = new Input(body, header.count(Header.BYTES));
+    Bytes in = new Bytes(body, header.count(Header.BYTES));
     verifyChecksum(in);
     Node node = chunk.leaf().node();
     int expanded = header.count(Header.EXPANDED_BYTES);
@@ -99,7 +100,7 @@ final class Page extends Shared {
     Lease bytes = ValueDecoder.isInPlace(encoding) ? memory : scratch;
     present = count;
     if (type == PageType.DATA_V2) {
-      Input repetitionRuns = in.slice(details.count(DataV2.REPETITION_BYTES));
+      Bytes repetitionRuns = in.slice(details.count(DataV2.REPETITION_BYTES));
       present = decodeLevels(repetitionRuns, in.slice(details.count(DataV2.DEFINITION_BYTES)));
       if (details.flag(DataV2.IS_COMPRESSED, true)) {
         in = expand(in, expanded - (int) (in.address() - body), bytes);
@@ -107,7 +108,7 @@ final class Page extends Shared {
     } else {
       in = expand(in, expanded, bytes);
       if (type == PageType.DATA) {
-        Input repetitionRuns = levels(in, node.repetition(), Data.REPETITION_ENCODING);
+        Bytes repetitionRuns = levels(in, node.repetition(), Data.REPETITION_ENCODING);
         present =
             decodeLevels(repetitionRuns, levels(in, node.definition(), Data.DEFINITION_ENCODING));
       }
@@ -123,7 +124,7 @@ final class Page extends Shared {
     }
   }
 
-  private void verifyChecksum(Input in) {
+  private void verifyChecksum(Bytes in) {
     if (header.has(Header.CRC)) {
       CRC32 sum = new CRC32();
       byte[] buffer = new byte[(int) Math.min(in.remaining(), 1 << 15)];
@@ -136,17 +137,17 @@ final class Page extends Shared {
     }
   }
 
-  private Input expand(Input in, int expanded, Lease bytes) {
+  private Bytes expand(Bytes in, int expanded, Lease bytes) {
     Codec codec = chunk.codec();
     if (codec == null) {
       return in;
     }
     require(expanded >= 0 && expanded <= chunk.expandedBytes(), "a page has an impossible size");
-    return new Input(
+    return new Bytes(
         bytes.decompress(codec, in.address(), (int) in.remaining(), expanded), expanded);
   }
 
-  private Input levels(Input in, int highest, int encodingField) {
+  private Bytes levels(Bytes in, int highest, int encodingField) {
     if (highest > 0 && details.count(encodingField) != Encoding.RLE) {
       throw new MalformedException("a page's levels are not in the RLE encoding");
     }
@@ -154,7 +155,7 @@ final class Page extends Shared {
   }
 
   /** Returns how many values the page stores. */
-  private int decodeLevels(Input repetitionRuns, Input definitionRuns) {
+  private int decodeLevels(Bytes repetitionRuns, Bytes definitionRuns) {
     Node node = chunk.leaf().node();
     if (node.definition() == 0) {
       return count;
@@ -172,7 +173,7 @@ final class Page extends Shared {
     return stored;
   }
 
-  private long unpackLevels(Input runs, int highest) {
+  private long unpackLevels(Bytes runs, int highest) {
     long levels = memory.take(count);
     new Runs(runs, Integer.SIZE - Integer.numberOfLeadingZeros(highest))
         .unpack(count, highest + 1, levels);

@@ -2,6 +2,7 @@ package io.tabledelta.connectors.parquet;
 
 import static io.tabledelta.binary.MalformedException.require;
 
+import io.tabledelta.binary.Bytes;
 import io.tabledelta.binary.Decoding;
 import io.tabledelta.binary.MalformedException;
 import io.tabledelta.binary.Portable;
@@ -51,7 +52,7 @@ final class ParquetFile implements BinaryTable.Reader {
     int footerBytes = footerBytes();
     this.dataBytes = mapping.size() - TRAILER_BYTES - footerBytes;
     require(footerBytes > 0 && dataBytes >= Integer.BYTES, "its footer has an impossible size");
-    Struct footer = Struct.read(new Input(mapping.address() + dataBytes, footerBytes));
+    Struct footer = Struct.read(new Bytes(mapping.address() + dataBytes, footerBytes));
     if (footer.has(File.ENCRYPTION)) {
       throw encrypted();
     }
@@ -167,7 +168,7 @@ final class ParquetFile implements BinaryTable.Reader {
   private Chunk chunk(Struct group, Leaf leaf) {
     Struct column = group.item(Group.COLUMNS, leaf.node().firstLeaf());
     return new Chunk(
-        leaf, column, group.size(Group.ROWS), new Input(mapping.address(), dataBytes), pool);
+        leaf, column, group.size(Group.ROWS), new Bytes(mapping.address(), dataBytes), pool);
   }
 
   TableDeltaException faultIn(int column, MalformedException fault) {

@@ -1,12 +1,13 @@
 package io.tabledelta.connectors.parquet;
 
+import io.tabledelta.binary.Bytes;
 import io.tabledelta.binary.MalformedException;
 import io.tabledelta.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes levels and dictionary indexes: small integers in repeated and bit-packed runs. */
 final class Runs {
-  private final Input in;
+  private final Bytes in;
   private final int bits;
   private int length;
   private int repeated;
@@ -14,7 +15,7 @@ final class Runs {
   /** The address of the current run's bits, or 0 if it repeats one value. */
   private long packed;
 
-  Runs(Input in, int bits) {
+  Runs(Bytes in, int bits) {
     MalformedException.require(bits <= Integer.SIZE, "a page has an impossible bit width");
     this.in = in;
     this.bits = bits;

@@ -3,6 +3,7 @@ package io.tabledelta.connectors.parquet;
 import static io.tabledelta.binary.MalformedException.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tabledelta.binary.Bytes;
 import io.tabledelta.binary.MalformedException;
 import io.tabledelta.memory.Memory;
 import java.io.ByteArrayOutputStream;
@@ -33,11 +34,11 @@ final class Struct {
 
   private final @Nullable Object[] fields = new Object[FIELDS];
 
-  static Struct read(Input in) {
+  static Struct read(Bytes in) {
     return read(in, 0);
   }
 
-  private static Struct read(Input in, int depth) {
+  private static Struct read(Bytes in, int depth) {
     Struct struct = new Struct();
     long id = 0;
     for (int header; (header = in.unsignedByte()) != 0; ) {
@@ -51,7 +52,7 @@ final class Struct {
     return struct;
   }
 
-  private static Object readValue(Input in, int type, int depth) {
+  private static Object readValue(Bytes in, int type, int depth) {
     require(depth < MAX_DEPTH, "its metadata is nested too deeply");
     return switch (type) {
       case TRUE, FALSE, BYTE -> (long) in.unsignedByte();
@@ -105,7 +106,7 @@ final class Struct {
   }
 
   String text(int field) {
-    return fields[field] instanceof Input bytes
+    return fields[field] instanceof Bytes bytes
         ? new String(Memory.bytes(bytes.address(), (int) bytes.remaining()), UTF_8)
         : "";
   }

@@ -2,6 +2,7 @@ package io.tabledelta.connectors.parquet;
 
 import static io.tabledelta.binary.MalformedException.require;
 
+import io.tabledelta.binary.Bytes;
 import io.tabledelta.binary.MalformedException;
 import io.tabledelta.binary.Utf8;
 import io.tabledelta.connectors.format.BlockPool.Lease;
@@ -10,7 +11,7 @@ import io.tabledelta.connectors.parquet.Spec.Physical;
 import io.tabledelta.memory.Memory;
 
 /** Checks the {@code count} values of a page, and lays them out, in place where it can. */
-record ValueDecoder(Leaf leaf, Input in, int count, Lease memory) {
+record ValueDecoder(Leaf leaf, Bytes in, int count, Lease memory) {
   private static final String OUTSIDE = "a value lies outside its page";
 
   /** Whether decoded values refer to the bytes of their page. */

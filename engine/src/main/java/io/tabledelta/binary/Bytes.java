@@ -1,52 +1,51 @@
-package io.tabledelta.connectors.parquet;
+package io.tabledelta.binary;
 
-import io.tabledelta.binary.MalformedException;
 import io.tabledelta.memory.Memory;
 
 /**
- * A position in native bytes that never passes their end. A word may be read at any of them, since
- * at least 8 more bytes follow: the file's trailer, or a block's overhang.
+ * A position in native bytes that never passes their end. A word may be read at any of them, so 8
+ * more bytes must follow: a file's trailer, or a block's overhang.
  */
-final class Input {
+public final class Bytes {
   private long next;
   private final long end;
 
-  Input(long address, long size) {
+  public Bytes(long address, long size) {
     this.next = address;
     this.end = address + size;
   }
 
-  long address() {
+  public long address() {
     return next;
   }
 
-  long remaining() {
+  public long remaining() {
     return end - next;
   }
 
   /** Passes over {@code size} bytes, and returns their address. */
-  long take(long size) {
+  public long take(long size) {
     if (size < 0 || size > end - next) {
-      throw new MalformedException("a page or the footer ends too early");
+      throw new MalformedException("some of its data ends too early");
     }
     next += size;
     return next - size;
   }
 
-  Input slice(long size) {
-    return new Input(take(size), size);
+  public Bytes slice(long size) {
+    return new Bytes(take(size), size);
   }
 
   /** The bytes that follow their 4-byte length. */
-  Input counted() {
+  public Bytes counted() {
     return slice(Memory.getInt(take(Integer.BYTES)));
   }
 
-  int unsignedByte() {
+  public int unsignedByte() {
     return Memory.getByte(take(1)) & 0xFF;
   }
 
-  long varint() {
+  public long varint() {
     long value = 0;
     for (int shift = 0; shift < Long.SIZE; shift += 7) {
       long part = unsignedByte();
@@ -58,7 +57,7 @@ final class Input {
     throw new MalformedException("a number is too long");
   }
 
-  long zigzag() {
+  public long zigzag() {
     long value = varint();
     return (value >>> 1) ^ -(value & 1);
   }
