@@ -81,10 +81,15 @@ public final class Texts {
 
   /** A count with its noun: "1 row", "1,200 rows". */
   public static String count(long count, String noun) {
+    return count(count) + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  /** A count with its thousands marked. */
+  public static String count(long count) {
     StringBuilder digits = new StringBuilder(Long.toString(count));
     for (int at = digits.length() - 3; at > 0; at -= 3) {
       digits.insert(at, ',');
     }
-    return digits + " " + noun + (count == 1 ? "" : "s");
+    return digits.toString();
   }
 }

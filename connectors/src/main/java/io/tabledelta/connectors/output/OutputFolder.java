@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,9 +39,11 @@ public final class OutputFolder implements ChangeSink {
   private final List<Table> inputs;
   private final Map<String, TableWriter> writers = new LinkedHashMap<>();
   private @Nullable Replacement replacement;
+  private Function<Summary, SummaryJson.Content> members =
+      summary -> json -> SummaryJson.writeMembers(summary, json);
 
   /**
-   * A sink for one folder.
+   * A sink for one folder, which is tried at once so that an unusable one costs no work.
    *
    * @param kinds the streams to write
    * @param inputs the tables that are compared, whose files are never overwritten
@@ -50,12 +53,23 @@ public final class OutputFolder implements ChangeSink {
     this.format = format;
     this.kinds = EnumSet.copyOf(kinds);
     this.inputs = inputs;
+    try (Replacement trial = new Replacement(folder, inputs)) {
+      trial.replace(SUMMARY);
+      trial.replace(CELLS + "." + format.ending());
+      kinds.forEach(kind -> trial.replace(kind.fileName() + "." + format.ending()));
+    }
   }
 
   /** A sink for the New, Changed and Deleted streams. */
   public static OutputFolder of(Path folder, Format format, Table... inputs) {
     return new OutputFolder(
         folder, format, EnumSet.range(ChangeKind.NEW, ChangeKind.DELETED), List.of(inputs));
+  }
+
+  /** Sets what {@code summary.json} holds besides the list of files. */
+  public OutputFolder summarizedBy(Function<Summary, SummaryJson.Content> members) {
+    this.members = members;
+    return this;
   }
 
   @Override
@@ -137,7 +151,7 @@ public final class OutputFolder implements ChangeSink {
       String text =
           SummaryJson.object(
               json -> {
-                SummaryJson.writeMembers(summary, json);
+                members.apply(summary).write(json);
                 json.writeArrayFieldStart("files");
                 for (String stream : writers.keySet()) {
                   json.writeString(stream + "." + format.ending());

@@ -21,15 +21,19 @@ import java.util.stream.Stream;
  */
 public final class Replacement implements AutoCloseable {
   private final Path folder;
-  private final List<Path> inputs;
+  private final Set<Path> inputs;
   private final List<Path> madeFolders = new ArrayList<>();
   private final Set<String> names = new LinkedHashSet<>();
   private final Path aside;
 
   /** Makes the folder if need be. No file of {@code inputs} may be replaced. */
   public Replacement(Path folder, List<Table> inputs) {
+    this(folder, filesOf(inputs));
+  }
+
+  public Replacement(Path folder, Set<Path> inputs) {
     this.folder = folder;
-    this.inputs = inputs.stream().flatMap(table -> table.files().stream()).toList();
+    this.inputs = inputs;
     try {
       for (Path parent = folder.toAbsolutePath();
           parent != null && !Files.exists(parent);
@@ -46,6 +50,10 @@ public final class Replacement implements AutoCloseable {
     }
   }
 
+  public static Set<Path> filesOf(List<Table> tables) {
+    return Set.copyOf(tables.stream().flatMap(table -> table.files().stream()).toList());
+  }
+
   /**
    * Where to write the file that will take this name. If none is written, the old one just goes.
    */
@@ -59,6 +67,9 @@ public final class Replacement implements AutoCloseable {
       throw new TableDeltaException(
           target + " is a folder. Move it, or write the output somewhere else.");
     }
+    if (Files.exists(target) && !Files.isRegularFile(target)) {
+      throw new TableDeltaException(target + " is a device or a pipe. Name an ordinary file.");
+    }
     names.add(name);
     return aside.resolve("new-" + name);
   }
@@ -66,7 +77,10 @@ public final class Replacement implements AutoCloseable {
   public boolean isInput(Path file) {
     try {
       for (Path input : inputs) {
-        if (Files.exists(file) && Files.exists(input) && Files.isSameFile(file, input)) {
+        // An input that is not there yet may be a destination that the run creates.
+        if ((Files.exists(file) && Files.exists(input))
+            ? Files.isSameFile(file, input)
+            : file.toAbsolutePath().normalize().equals(input.toAbsolutePath().normalize())) {
           return true;
         }
       }

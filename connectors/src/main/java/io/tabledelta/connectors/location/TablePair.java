@@ -1,0 +1,113 @@
+package io.tabledelta.connectors.location;
+
+import io.tabledelta.column.Names;
+import io.tabledelta.connectors.jdbc.Databases;
+import io.tabledelta.connectors.jdbc.sql.TableName;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.spi.Table;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Two databases' tables of one name. One of them is null where that side has no such table. */
+public record TablePair(String name, @Nullable Table older, @Nullable Table newer) {
+
+  /** Whether a location names many tables, as {@code URL#dbo.*} does. */
+  public static boolean isPattern(String location) {
+    if (location.indexOf('*') < 0) {
+      return false;
+    }
+    Location parsed = Location.parse(location);
+    String fragment = parsed.fragment().strip();
+    return parsed.isDatabase()
+        && !fragment.startsWith("(")
+        && !fragment.startsWith("@")
+        && fragment.replaceAll("\"[^\"]*\"", "").contains("*");
+  }
+
+  /**
+   * Pairs the tables that two patterns match: by exact name, then by like name, and last by what
+   * the stars stand for, so that {@code stg_*} meets {@code dim_*}.
+   */
+  public static List<TablePair> matching(String oldPattern, String newPattern) {
+    if (!isPattern(oldPattern) || !isPattern(newPattern)) {
+      throw new TableDeltaException(
+          "One side names many tables and the other does not. Give both a pattern, as in 'old.db#*' 'new.db#*'.");
+    }
+    Location older = Location.parse(oldPattern);
+    Location newer = Location.parse(newPattern);
+    List<Listed> left = list(older);
+    List<Listed> right = list(newer);
+    if (left.isEmpty() && right.isEmpty()) {
+      throw new TableDeltaException(
+          "No table matches " + older + " or " + newer + ". Check the schemas' names.");
+    }
+    List<TablePair> pairs = new ArrayList<>();
+    pair(left, right, Listed::name, pairs);
+    pair(left, right, listed -> Names.fold(listed.name()), pairs);
+    pair(left, right, listed -> Names.fold(listed.stem()), pairs);
+    left.forEach(listed -> pairs.add(new TablePair(listed.name(), listed.table(), null)));
+    right.forEach(listed -> pairs.add(new TablePair(listed.name(), null, listed.table())));
+    pairs.sort(Comparator.comparing(TablePair::name, String.CASE_INSENSITIVE_ORDER));
+    return pairs;
+  }
+
+  /** A table, whose name includes its schema only if the pattern has a star there. */
+  private record Listed(String name, String stem, Table table) {}
+
+  private static List<Listed> list(Location location) {
+    String fragment = location.fragment().strip();
+    TableName pattern = TableName.parse(fragment);
+    int head = Math.max(0, pattern.table().indexOf('*'));
+    int tail =
+        pattern.table().contains("*")
+            ? pattern.table().length() - 1 - pattern.table().lastIndexOf('*')
+            : 0;
+    List<Listed> tables = new ArrayList<>();
+    for (String found : Databases.tables(location.base(), fragment)) {
+      TableName name = TableName.parse(found);
+      String schema = pattern.schema().contains("*") ? name.schema() + "." : "";
+      String stem = name.table().substring(head, name.table().length() - tail);
+      tables.add(
+          new Listed(
+              schema + name.table(), schema + stem, Databases.table(location.base(), found)));
+    }
+    return tables;
+  }
+
+  /** Moves the tables whose names are equal in some form out of both lists, into pairs. */
+  private static void pair(
+      List<Listed> left, List<Listed> right, Function<Listed, String> form, List<TablePair> pairs) {
+    Map<String, List<Listed>> offered = group(right, form);
+    group(left, form)
+        .forEach(
+            (name, own) -> {
+              List<Listed> others = offered.getOrDefault(name, List.of());
+              if (others.isEmpty()) {
+                return;
+              }
+              List<Listed> rivals = own.size() > 1 ? own : others;
+              if (rivals.size() > 1) {
+                throw new TableDeltaException(
+                    "%s and %s would pair with the same table. List the pairs in a job file."
+                        .formatted(rivals.get(0).table().name(), rivals.get(1).table().name()));
+              }
+              Listed older = own.getFirst();
+              pairs.add(new TablePair(older.name(), older.table(), others.getFirst().table()));
+              left.remove(older);
+              right.remove(others.getFirst());
+            });
+  }
+
+  private static Map<String, List<Listed>> group(
+      List<Listed> tables, Function<Listed, String> form) {
+    Map<String, List<Listed>> groups = new LinkedHashMap<>();
+    tables.forEach(
+        table -> groups.computeIfAbsent(form.apply(table), _ -> new ArrayList<>()).add(table));
+    return groups;
+  }
+}

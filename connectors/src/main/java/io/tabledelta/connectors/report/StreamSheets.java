@@ -1,0 +1,248 @@
+package io.tabledelta.connectors.report;
+
+import io.tabledelta.connectors.evidence.Change;
+import io.tabledelta.connectors.evidence.Row;
+import io.tabledelta.connectors.evidence.RowReader;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.plan.ColumnPair;
+import io.tabledelta.result.ChangeKind;
+import io.tabledelta.result.ChangeSink;
+import io.tabledelta.result.Changes;
+import io.tabledelta.result.Layout;
+import io.tabledelta.result.Summary;
+import io.tabledelta.spi.Run;
+import io.tabledelta.value.Texts;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one table's streams into a workbook, a sheet after another. */
+final class StreamSheets implements ChangeSink {
+  /** A sheet needs a row for its header, and one to say that it was cut. */
+  static final int MOST_ROWS = Worksheet.MAX_ROWS - 2;
+
+  private static final int LONGEST_VALUE = 32_000;
+  private static final int LONGEST_PREFIX = 12;
+
+  /** A number that Excel's fifteen digits hold exactly. */
+  private static final Pattern SHORT_NUMBER = Pattern.compile("-?[\\d.]{1,15}");
+
+  /** A column of a sheet: a row's value at some position, or what that value was before. */
+  private record Slot(String title, int position, boolean isFormer, boolean isNumber) {}
+
+  private final Workbook book;
+  private final Path file;
+  private final String prefix;
+  private final int mostRows;
+  private final List<String> cuts = new ArrayList<>();
+  private @Nullable Summary counts;
+  private @Nullable Layout layout;
+  private @Nullable RowReader reader;
+  private volatile @Nullable Sheet current;
+
+  StreamSheets(Workbook book, Path file, String prefix, int mostRows) {
+    this.book = book;
+    this.file = file;
+    String name = Screen.fit(Visible.text(prefix), LONGEST_PREFIX).replace('\'', '-');
+    this.prefix = name.isEmpty() ? "" : name + " ";
+    this.mostRows = Math.min(mostRows, MOST_ROWS);
+  }
+
+  /** A sentence for each sheet that holds less than its stream. */
+  List<String> cuts() {
+    return cuts;
+  }
+
+  @Override
+  public boolean needsWholeRows() {
+    return false;
+  }
+
+  @Override
+  public Set<ChangeKind> kinds() {
+    return EnumSet.complementOf(EnumSet.of(ChangeKind.UNCHANGED));
+  }
+
+  @Override
+  public void expect(Summary summary) {
+    counts = summary;
+  }
+
+  @Override
+  public void begin(Layout layout, Run run) {
+    this.layout = layout;
+    this.reader = new RowReader(layout.plan(), LONGEST_VALUE);
+  }
+
+  @Override
+  public void accept(Changes changes) {
+    prepare(changes).run();
+  }
+
+  @Override
+  public Runnable prepare(Changes changes) {
+    Sheet last = current;
+    boolean full = last != null && last.kind == changes.kind() && last.isFull;
+    List<Row> rows = Objects.requireNonNull(reader).read(changes, full ? 0 : mostRows);
+    return () -> {
+      Sheet sheet = current;
+      if (sheet == null || sheet.kind != changes.kind()) {
+        end();
+        sheet = new Sheet(changes.kind(), rows);
+        current = sheet;
+      }
+      sheet.add(rows);
+    };
+  }
+
+  @Override
+  public void end() {
+    Sheet sheet = current;
+    current = null;
+    if (sheet != null) {
+      sheet.finish();
+    }
+  }
+
+  /** The workbook may go on with other tables, so the open sheet is ended. */
+  @Override
+  public void abort() {
+    try {
+      end();
+    } catch (TableDeltaException _) {
+      // The first failure is the one to report.
+    }
+  }
+
+  private List<Slot> slots(ChangeKind kind) {
+    Layout sides = Objects.requireNonNull(layout);
+    Set<String> changed = new HashSet<>();
+    for (Summary.Column column : Objects.requireNonNull(counts).columns()) {
+      if (kind.isChanged() && column.changed() > 0) {
+        changed.add(column.name());
+      }
+    }
+    List<Slot> slots = new ArrayList<>();
+    List<ColumnPair> pairs = sides.plan().pairs();
+    for (int position = 0; position < pairs.size(); position++) {
+      ColumnPair pair = pairs.get(position);
+      boolean oldNumber = sides.oldSchema().field(pair.oldColumn()).type().kind().isNumber();
+      boolean newNumber = sides.newSchema().field(pair.newColumn()).type().kind().isNumber();
+      if (changed.contains(pair.name())) {
+        slots.add(new Slot(pair.name() + " (was)", position, true, oldNumber));
+      }
+      slots.add(
+          new Slot(
+              pair.name(), position, false, kind == ChangeKind.DELETED ? oldNumber : newNumber));
+    }
+    return slots;
+  }
+
+  private final class Sheet {
+    private final ChangeKind kind;
+    private final Worksheet sheet;
+    private final List<Slot> slots;
+    private int written;
+    private volatile boolean isFull;
+
+    Sheet(ChangeKind kind, List<Row> firstRows) {
+      this.kind = kind;
+      this.sheet = book.newWorksheet(prefix + Wording.stream(kind));
+      List<Slot> all = slots(kind);
+      this.slots = SummaryText.first(all, Worksheet.MAX_COLS - 1);
+      if (slots.size() < all.size()) {
+        cuts.add(
+            cut(Texts.count(slots.size()), Texts.count(all.size(), "column"), "Excel's limit"));
+      }
+      for (int column = 0; column < slots.size(); column++) {
+        Slot slot = slots.get(column);
+        int width = slot.title.length() + 4;
+        for (Row row : SummaryText.first(firstRows, 100)) {
+          width = Math.max(width, Visible.value(row.values().get(slot.position)).length() + 2);
+        }
+        heading(column, slot.title, width);
+      }
+      if (kind == ChangeKind.REJECTED) {
+        heading(slots.size(), "reason", Integer.MAX_VALUE);
+      }
+      sheet.freezePane(0, 1);
+      sheet.setAutoFilter(0, 0, slots.size() - (kind == ChangeKind.REJECTED ? 0 : 1));
+    }
+
+    private void heading(int column, String title, int width) {
+      ExcelReport.text(sheet, 0, column, Visible.text(title));
+      sheet.style(0, column).bold().fillColor(ExcelReport.HEADING_FILL).set();
+      sheet.width(column, Math.min(width, 50));
+    }
+
+    void add(List<Row> rows) {
+      for (Row row : SummaryText.first(rows, mostRows - written)) {
+        written++;
+        for (int column = 0; column < slots.size(); column++) {
+          cell(row, column, slots.get(column));
+        }
+        if (kind == ChangeKind.REJECTED) {
+          ExcelReport.text(sheet, written, slots.size(), Visible.text(row.reason()));
+        }
+      }
+      isFull = written >= mostRows;
+      try {
+        sheet.flush();
+      } catch (IOException e) {
+        throw TableDeltaException.writing(file, e);
+      }
+    }
+
+    private void cell(Row row, int column, Slot slot) {
+      Change change = row.changes().get(slot.position);
+      String value = row.values().get(slot.position);
+      if (change != null) {
+        Visible.Shown shown = Visible.change(change);
+        put(column, slot, slot.isFormer ? shown.older() : shown.newer());
+        sheet.style(written, column).fillColor(slot.isFormer ? "FDE2E0" : "D9F5E1").set();
+      } else if (!slot.isFormer && value != null) {
+        put(column, slot, Visible.text(value));
+      }
+    }
+
+    private void put(int column, Slot slot, String text) {
+      if (slot.isNumber && SHORT_NUMBER.matcher(text).matches()) {
+        sheet.value(written, column, new BigDecimal(text));
+      } else {
+        ExcelReport.text(sheet, written, column, text);
+      }
+    }
+
+    void finish() {
+      long rows = Objects.requireNonNull(counts).count(kind);
+      if (written < rows) {
+        String cause =
+            !isFull ? "a failure" : mostRows == MOST_ROWS ? "Excel's row limit" : "--report-rows";
+        String cut = cut(Texts.count(written), Texts.count(rows, "row"), cause);
+        cuts.add(cut);
+        ExcelReport.text(sheet, written + 1, 0, cut);
+        sheet.style(written + 1, 0).bold().set();
+      }
+      try {
+        sheet.finish();
+      } catch (IOException e) {
+        throw TableDeltaException.writing(file, e);
+      }
+    }
+
+    private String cut(String held, String all, String cause) {
+      return "The sheet \"%s\" holds the first %s of %s, cut by %s. --out writes them all."
+          .formatted(sheet.getName(), held, all, cause);
+    }
+  }
+}
