@@ -3,6 +3,7 @@ package io.tabledelta.cli;
 import io.tabledelta.Check;
 import io.tabledelta.TableDelta;
 import io.tabledelta.connectors.location.Tables;
+import io.tabledelta.connectors.report.Visible;
 import io.tabledelta.result.Audit;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -16,8 +17,13 @@ import picocli.CommandLine.Spec;
     name = "check",
     description = "Audits a dimension's history, and writes nothing.",
     mixinStandardHelpOptions = true,
-    sortOptions = false,
-    modelTransformer = ReadingOptions.AddTo.class)
+    modelTransformer = ReadingOptions.AddTo.class,
+    footer = {
+      "%nExamples:",
+      "  tabledelta check dw.db#dim_staff -k id",
+      "  tabledelta check dw.db#dim_staff -k id --valid-from since --valid-to until",
+      "%nExit status: 0 sound, 1 faults, 2 failure."
+    })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class CheckCommand implements Callable<Integer> {
   @Spec CommandSpec command;
@@ -40,8 +46,14 @@ final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Check check = TableDelta.check(Tables.open(location, ReadingOptions.forOld(command)));
-    Audit audit = matching.applyTo(history.applyTo(check)).run();
-    command.commandLine().getOut().print(json ? AuditReport.json(audit) : AuditReport.text(audit));
+    Terminal terminal = Terminal.of(command);
+    Audit audit;
+    try (ProgressLine progress = new ProgressLine(terminal.err(), terminal.watched())) {
+      audit = matching.applyTo(history.applyTo(check)).progress(progress).run();
+    }
+    terminal
+        .out()
+        .print(json ? AuditReport.json(audit) : Visible.lines(AuditReport.text(audit)) + "\n");
     return audit.isSound() ? Main.SUCCESS : Main.DIFFERENT;
   }
 }

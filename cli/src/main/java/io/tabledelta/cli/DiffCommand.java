@@ -1,10 +1,12 @@
 package io.tabledelta.cli;
 
+import io.tabledelta.Diff;
 import io.tabledelta.TableDelta;
-import io.tabledelta.connectors.format.ReadOptions;
+import io.tabledelta.connectors.location.Format;
+import io.tabledelta.connectors.location.TablePair;
 import io.tabledelta.connectors.location.Tables;
-import io.tabledelta.result.Summary;
 import io.tabledelta.spi.Table;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,16 +18,23 @@ import picocli.CommandLine.Spec;
     name = "diff",
     description = "Compares two tables, and writes to neither.",
     mixinStandardHelpOptions = true,
-    sortOptions = false,
-    modelTransformer = ReadingOptions.AddTo.class)
+    modelTransformer = ReadingOptions.AddTo.class,
+    footer = {
+      "%nOptions for reading files also apply to one side, as --old-NAME or --new-NAME.",
+      "%nExamples:",
+      "  tabledelta diff old.csv new.parquet -k id --ignore loaded_at",
+      "  tabledelta diff ledger.csv bank.csv -k ref --total amount --report r.html",
+      "  tabledelta diff 'old.db#*' 'new.db#*' --junit tables.xml",
+      "%nExit status: 0 the same, 1 different, 2 failure."
+    })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class DiffCommand implements Callable<Integer> {
+final class DiffCommand implements TableCommand, Callable<Integer> {
   @Spec CommandSpec command;
 
   @Parameters(
       index = "0",
       paramLabel = "OLD",
-      description = "A file, FILE#TABLE or JDBC-URL#TABLE.")
+      description = "A file, FILE#TABLE or JDBC-URL#TABLE. A * in TABLE names many.")
   String oldLocation;
 
   @Parameters(index = "1", paramLabel = "NEW", description = "The same; - is standard input.")
@@ -38,16 +47,53 @@ final class DiffCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    ReadOptions newOptions = ReadingOptions.forNew(command);
-    Table older = Tables.open(oldLocation, ReadingOptions.forOld(command));
-    Table newer = Tables.open(newLocation, newOptions);
-    Summary summary =
-        matching
-            .applyTo(history.applyTo(roles.applyTo(TableDelta.diff(older, newer), output)))
-            .run(
-                output.sinks(
-                    older, newer, Tables.streamFormat(newLocation, newOptions), roles.rejects()));
-    output.print(summary, command.commandLine().getOut());
-    return summary.isSame() ? Main.SUCCESS : Main.DIFFERENT;
+    return Runner.run(this, Terminal.of(command));
+  }
+
+  @Override
+  public OutputOptions output() {
+    return output;
+  }
+
+  @Override
+  public List<Table> inputs() {
+    return List.of(
+        Tables.open(oldLocation, ReadingOptions.forOld(command)),
+        Tables.open(newLocation, ReadingOptions.forNew(command)));
+  }
+
+  @Override
+  public boolean isMany() {
+    return TablePair.isPattern(oldLocation) || TablePair.isPattern(newLocation);
+  }
+
+  @Override
+  public List<Task> tasks() {
+    if (isMany()) {
+      return TablePair.matching(oldLocation, newLocation).stream().map(this::task).toList();
+    }
+    List<Table> sides = inputs();
+    String older = Task.shortName(sides.get(0));
+    String newer = Task.shortName(sides.get(1));
+    String name = older.equals(newer) ? older : older + " vs " + newer;
+    return List.of(task(new TablePair(name, sides.get(0), sides.get(1))));
+  }
+
+  private Task task(TablePair pair) {
+    Table older = pair.older();
+    Table newer = pair.newer();
+    if (older == null || newer == null) {
+      return new Task.Unpaired(pair.name(), older != null);
+    }
+    Diff diff =
+        matching.applyTo(history.applyTo(roles.applyTo(TableDelta.diff(older, newer), output)));
+    Format format = Tables.streamFormat(newLocation, ReadingOptions.forNew(command));
+    return new Task.Work(
+        pair.name(),
+        older,
+        newer,
+        format,
+        roles.rejects(),
+        (progress, sinks) -> diff.progress(progress).run(sinks));
   }
 }

@@ -1,77 +1,123 @@
 package io.tabledelta.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.tabledelta.TableDelta;
 import io.tabledelta.error.TableDeltaException;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Help;
+import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** Runs one command, and turns its outcome into an exit status. */
-@Command(
-    name = "tabledelta",
-    description = "Finds the differences between two tables, and loads them into dimensions.",
-    mixinStandardHelpOptions = true,
-    subcommands = {DiffCommand.class, MergeCommand.class, CheckCommand.class})
 public final class Main {
   static final int SUCCESS = 0;
   static final int DIFFERENT = 1;
   static final int FAILURE = 2;
+  static final int INTERRUPTED = 130;
+
+  /** A read from a pipe or a server cannot be interrupted, and is not waited for beyond this. */
+  private static final int SECONDS_TO_CLEAN_UP = 5;
+
+  private static final List<String> COMMANDS =
+      List.of("diff", "merge", "check", "run", "completion", "help");
 
   private Main() {}
 
   public static void main(String[] arguments) {
-    PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
-    PrintWriter err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8);
-    System.exit(run(arguments, out, err));
+    Thread main = Thread.currentThread();
+    CountDownLatch finished = new CountDownLatch(1);
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> cancel(main, finished)));
+    int status = FAILURE;
+    try {
+      status = run(arguments, Terminal.ofProcess());
+    } finally {
+      finished.countDown();
+      System.exit(status);
+    }
+  }
+
+  /** On a signal, gives the run time to undo its work. The JVM then exits with 128 + the signal. */
+  private static void cancel(Thread main, CountDownLatch finished) {
+    if (finished.getCount() > 0) {
+      main.interrupt();
+      try {
+        boolean _ = finished.await(SECONDS_TO_CLEAN_UP, TimeUnit.SECONDS);
+      } catch (InterruptedException _) {
+        // The process is ending anyway.
+      }
+    }
   }
 
   /** Runs a command line, and returns its exit status. */
   public static int run(String[] arguments, PrintWriter out, PrintWriter err) {
+    return run(arguments, new Terminal(out, err, false, false));
+  }
+
+  private static int run(String[] arguments, Terminal terminal) {
     boolean debug = List.of(arguments).contains("--debug");
     try {
       int status =
-          new CommandLine(new Main())
-              .setOut(out)
-              .setErr(err)
-              .setExpandAtFiles(false)
-              .setCaseInsensitiveEnumValuesAllowed(true)
-              .setParameterExceptionHandler((e, _) -> fail(e, debug, err))
-              .setExecutionExceptionHandler((e, _, _) -> fail(e, debug, err))
+          commandLine(arguments.length == 0 ? "" : arguments[0], terminal)
+              .setParameterExceptionHandler((e, _) -> terminal.fail("", e, debug))
+              .setExecutionExceptionHandler((e, _, _) -> terminal.fail("", e, debug))
               .execute(arguments);
-      return out.checkError()
-          ? fail(new TableDeltaException("Cannot write to standard output."), debug, err)
+      return terminal.out().checkError()
+          ? terminal.fail("", new TableDeltaException("Cannot write to standard output."), debug)
           : status;
     } catch (RuntimeException | Error e) {
-      return fail(e, debug, err);
+      return terminal.fail("", e, debug);
     }
   }
 
-  private static int fail(Throwable failure, boolean debug, PrintWriter err) {
-    String message =
-        switch (failure) {
-          case TableDeltaException e -> e.getMessage();
-          case ParameterException e ->
-              e.getMessage()
-                  + "\nSee "
-                  + e.getCommandLine().getCommandSpec().qualifiedName()
-                  + " --help.";
-          case OutOfMemoryError _ ->
-              "Out of memory. Lower --memory, or raise Java's heap with TABLEDELTA_OPTS=-Xmx8g.";
-          case InternalError _ ->
-              "An input file was cut while it was being read. Run again once it is complete.";
-          default ->
-              "Unexpected failure: " + failure + ". Please report it, with the output of --debug.";
+  /** Reading a command's options by reflection takes time, so only those needed are read. */
+  private static CommandLine commandLine(String first, Terminal terminal) {
+    CommandSpec root = CommandSpec.wrapWithoutInspection(terminal).name("tabledelta");
+    root.mixinStandardHelpOptions(true).version("tabledelta " + TableDelta.version());
+    root.usageMessage()
+        .synopsisSubcommandLabel("COMMAND")
+        .description("Finds the differences between two tables, and loads them into dimensions.")
+        .footer(
+            "%nExamples:",
+            "  tabledelta diff old.csv new.csv -k id",
+            "  tabledelta merge customers.csv --into warehouse.db#dim_customer -k id",
+            "  tabledelta help diff",
+            "%nExit status: 0 success or no differences, 1 differences, 2 failure.");
+    List<String> needed =
+        switch (first) {
+          case "--version", "-V" -> List.of();
+          case "completion", "help" -> COMMANDS;
+          default -> COMMANDS.contains(first) ? List.of(first) : COMMANDS;
         };
-    err.println("tabledelta: " + message);
-    if (debug) {
-      failure.printStackTrace(err);
+    CommandLine line = new CommandLine(root);
+    needed.forEach(name -> line.addSubcommand(new CommandLine(command(name))));
+    return configure(line)
+        .setOut(terminal.out())
+        .setErr(terminal.err())
+        .setColorScheme(
+            Help.defaultColorScheme(terminal.coloured() ? Help.Ansi.ON : Help.Ansi.OFF));
+  }
+
+  private static Object command(String name) {
+    return switch (name) {
+      case "diff" -> new DiffCommand();
+      case "merge" -> new MergeCommand();
+      case "check" -> new CheckCommand();
+      case "run" -> new RunCommand();
+      case "completion" -> new CompletionCommand();
+      default -> new HelpCommand();
+    };
+  }
+
+  /** Makes a parser read arguments as every command does. */
+  static CommandLine configure(CommandLine line) {
+    for (CommandLine command : line.getSubcommands().values()) {
+      CommandSpec spec = command.getCommandSpec();
+      spec.version(line.getCommandSpec().version());
+      spec.usageMessage().sortOptions(false).abbreviateSynopsis(true).longOptionsMaxWidth(26);
     }
-    err.flush();
-    return FAILURE;
+    return line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
   }
 }

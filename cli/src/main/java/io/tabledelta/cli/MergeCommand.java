@@ -2,12 +2,10 @@ package io.tabledelta.cli;
 
 import io.tabledelta.Merge;
 import io.tabledelta.TableDelta;
-import io.tabledelta.connectors.format.ReadOptions;
 import io.tabledelta.connectors.location.Tables;
-import io.tabledelta.result.ChangeKind;
-import io.tabledelta.result.Summary;
 import io.tabledelta.spi.Destination;
 import io.tabledelta.spi.Table;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,10 +18,17 @@ import picocli.CommandLine.Spec;
     name = "merge",
     description = "Makes a table follow its source, with history, in one transaction.",
     mixinStandardHelpOptions = true,
-    sortOptions = false,
-    modelTransformer = ReadingOptions.AddTo.class)
+    modelTransformer = ReadingOptions.AddTo.class,
+    footer = {
+      "%nOptions for reading files also apply to the source alone, as --new-NAME.",
+      "%nExamples:",
+      "  tabledelta merge staff.csv --into dw.db#dim_staff -k id --type2 team --create",
+      "  tabledelta merge staff.csv --into dw.db#dim_staff -k id --type2 team \\",
+      "      --on-missing expire --dry-run --report load.html",
+      "%nExit status: 0 loaded, 1 loaded but for rejected rows, 2 failure."
+    })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class MergeCommand implements Callable<Integer> {
+final class MergeCommand implements TableCommand, Callable<Integer> {
   @Spec CommandSpec command;
 
   @Parameters(
@@ -47,21 +52,45 @@ final class MergeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    ReadOptions sourceOptions = ReadingOptions.forNew(command);
-    Table source = Tables.open(sourceLocation, sourceOptions);
-    Destination into = Tables.destination(destinationLocation, ReadingOptions.forOld(command));
+    return Runner.run(this, Terminal.of(command));
+  }
+
+  @Override
+  public OutputOptions output() {
+    return output;
+  }
+
+  @Override
+  public List<Table> inputs() {
+    String members = loading.specialMembers;
+    return members == null
+        ? List.of(source(), destination())
+        : List.of(source(), destination(), Tables.open(members));
+  }
+
+  @Override
+  public List<Task> tasks() {
+    Table source = source();
+    Destination into = destination();
     Merge merge =
-        loading.applyTo(history.applyTo(roles.applyTo(TableDelta.merge(source, into), output)));
-    Summary summary =
-        matching
-            .applyTo(merge)
-            .run(
-                output.sinks(
-                    into,
-                    source,
-                    Tables.streamFormat(sourceLocation, sourceOptions),
-                    roles.rejects()));
-    output.print(summary, command.commandLine().getOut());
-    return summary.count(ChangeKind.REJECTED) > 0 ? Main.DIFFERENT : Main.SUCCESS;
+        matching.applyTo(
+            loading.applyTo(
+                history.applyTo(roles.applyTo(TableDelta.merge(source, into), output))));
+    return List.of(
+        new Task.Work(
+            Task.shortName(into),
+            into,
+            source,
+            Tables.streamFormat(sourceLocation, ReadingOptions.forNew(command)),
+            roles.rejects(),
+            (progress, sinks) -> merge.progress(progress).run(sinks)));
+  }
+
+  private Table source() {
+    return Tables.open(sourceLocation, ReadingOptions.forNew(command));
+  }
+
+  private Destination destination() {
+    return Tables.destination(destinationLocation, ReadingOptions.forOld(command));
   }
 }

@@ -1,0 +1,212 @@
+package io.tabledelta.cli;
+
+import io.tabledelta.cli.JobFile.Section;
+import io.tabledelta.cli.JobFile.Setting;
+import io.tabledelta.column.Names;
+import io.tabledelta.connectors.jdbc.Databases;
+import io.tabledelta.connectors.location.Location;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.plan.PerColumn;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+
+/**
+ * Turns a job file into commands, by handing its keys to the command line's own parser. An option
+ * of the command line wins over a table's, and that over a default.
+ */
+final class Job {
+  /** The options of diff and merge, by their keys. */
+  static final Map<String, OptionSpec> OPTIONS = options(new DiffCommand(), new MergeCommand());
+
+  private static final Set<String> REPORTING = options(new ReportOptions()).keySet();
+  private static final List<String> NOT_OPTIONS = List.of("name", "old", "new", "source");
+  private static final List<String> WHOLE_JOB_ONLY = List.of("json", "quiet", "debug");
+
+  private final JobFile file;
+  private final Map<String, List<String>> given;
+
+  /** A job, with the options that were {@code given} on the command line. */
+  Job(JobFile file, Map<String, List<String>> given) {
+    this.file = file;
+    this.given = given;
+    file.defaults().settings().forEach(Job::requireKnown);
+    file.tables().forEach(table -> table.settings().forEach(Job::requireKnown));
+  }
+
+  private static Map<String, OptionSpec> options(Object... commands) {
+    Map<String, OptionSpec> options = new LinkedHashMap<>();
+    for (Object command : commands) {
+      options.putAll(options(parser(command).getCommandSpec()));
+    }
+    return Collections.unmodifiableMap(options);
+  }
+
+  private static Map<String, OptionSpec> options(CommandSpec command) {
+    Map<String, OptionSpec> options = new LinkedHashMap<>();
+    command.options().stream()
+        .filter(option -> !option.usageHelp() && !option.versionHelp())
+        .forEach(option -> options.put(key(option), option));
+    return options;
+  }
+
+  private static CommandLine parser(Object command) {
+    return Main.configure(new CommandLine(command));
+  }
+
+  static String key(OptionSpec option) {
+    return option.longestName().substring("--".length());
+  }
+
+  private static void requireKnown(String key, Setting setting) {
+    if (!OPTIONS.containsKey(key) && !NOT_OPTIONS.contains(key)) {
+      List<String> known = Stream.concat(NOT_OPTIONS.stream(), OPTIONS.keySet().stream()).toList();
+      throw error(setting.place(), "unknown key \"" + key + "\"." + Names.suggestion(key, known));
+    }
+  }
+
+  /** What is printed and reported for the job as a whole. */
+  ReportOptions reporting() {
+    Map<String, List<String>> values = values(file.defaults());
+    values.putAll(given);
+    values.keySet().retainAll(REPORTING);
+    return parse(parser(new ReportOptions()), values, List.of(), file.defaults());
+  }
+
+  List<Runner.Step> steps() {
+    return file.tables().stream().map(this::step).toList();
+  }
+
+  private Runner.Step step(Section table) {
+    Map<String, List<String>> values = values(file.defaults());
+    values.keySet().removeIf(key -> REPORTING.contains(key) && !key.equals("report-rows"));
+    values.putAll(values(table));
+    given.forEach(
+        (key, value) -> values.compute(key, (_, own) -> REPORTING.contains(key) ? own : value));
+    boolean isMerge =
+        table.settings().containsKey("source") || table.settings().containsKey("into");
+    List<String> sides = isMerge ? List.of("source", "into") : List.of("old", "new");
+    if (!values.keySet().containsAll(sides)) {
+      throw error(table.place(), "a table needs old: and new:, or source: and into:.");
+    }
+    CommandLine parser = parser(isMerge ? new MergeCommand() : new DiffCommand());
+    Set<String> options = options(parser.getCommandSpec()).keySet();
+    table
+        .settings()
+        .forEach(
+            (key, setting) -> {
+              if (WHOLE_JOB_ONLY.contains(key)) {
+                throw error(
+                    setting.place(), key + ": is for the whole job. Move it under defaults:.");
+              }
+              if (!options.contains(key) && !sides.contains(key) && !key.equals("name")) {
+                throw error(
+                    setting.place(),
+                    "a " + parser.getCommandName() + " has no " + key + ":. Remove it.");
+              }
+            });
+    String name = String.join(" ", values.getOrDefault("name", List.of()));
+    List<String> locations = new ArrayList<>();
+    for (String side : sides) {
+      if (!options.contains(side)) {
+        locations.addAll(values.getOrDefault(side, List.of()));
+      }
+    }
+    values.keySet().retainAll(options);
+    TableCommand command = parse(parser, values, locations, table);
+    boolean sharesOut = given.containsKey("out") || !table.settings().containsKey("out");
+    return new Runner.Step(command, name, table.place(), command.output().reporting, sharesOut);
+  }
+
+  private static <T> T parse(
+      CommandLine parser,
+      Map<String, List<String>> values,
+      List<String> locations,
+      Section section) {
+    List<String> arguments = new ArrayList<>();
+    values.forEach(
+        (key, texts) -> {
+          boolean isFlag = parser.getCommandSpec().findOption("--" + key).arity().max() == 0;
+          texts.forEach(text -> arguments.add("--" + key + (isFlag ? "" : "=" + text)));
+        });
+    arguments.add("--");
+    arguments.addAll(locations);
+    try {
+      parser.parseArgs(arguments.toArray(String[]::new));
+    } catch (ParameterException e) {
+      throw error(section.place(), Databases.redact(String.valueOf(e.getMessage())));
+    }
+    return parser.getCommand();
+  }
+
+  /** A section's values as the command line would have them. */
+  private Map<String, List<String>> values(Section section) {
+    Map<String, List<String>> values = new LinkedHashMap<>();
+    section
+        .settings()
+        .forEach(
+            (key, setting) -> {
+              try {
+                values.put(
+                    key, setting.values().stream().flatMap(text -> argument(key, text)).toList());
+              } catch (TableDeltaException e) {
+                throw error(setting.place(), String.valueOf(e.getMessage()));
+              }
+            });
+    return values;
+  }
+
+  private Stream<String> argument(String key, String typed) {
+    if (key.equals("name")) {
+      return Stream.of(Location.expand(typed));
+    }
+    OptionSpec option = OPTIONS.get(key);
+    if (option == null || key.equals("into") || option.paramLabel().equals("LOCATION")) {
+      return Stream.of(location(typed));
+    }
+    String text = Location.expand(typed);
+    if (option.arity().min() > 0) {
+      return Stream.of(option.auxiliaryTypes()[0] == Path.class ? fromJobFolder(text) : text);
+    }
+    boolean isFlag = option.arity().max() == 0;
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "true", "yes", "on" -> Stream.of(isFlag ? "true" : PerColumn.ALL);
+      case "false", "no", "off" -> Stream.of();
+      default -> {
+        if (isFlag) {
+          throw new TableDeltaException(key + ": takes true or false.");
+        }
+        yield Stream.of(text);
+      }
+    };
+  }
+
+  /** Variables are left for {@link Location} to replace, as a password may hold a {@code #}. */
+  private String location(String typed) {
+    int query = typed.lastIndexOf("#@") + 2;
+    String text =
+        query < 2 ? typed : typed.substring(0, query) + fromJobFolder(typed.substring(query));
+    return text.equals("-") || text.startsWith("jdbc:") ? text : fromJobFolder(text);
+  }
+
+  /** Works on text, since a location may hold a pattern or a query that no path can. */
+  private String fromJobFolder(String path) {
+    Path folder = file.path().getParent();
+    boolean isAbsolute = path.matches("(?s)([/\\\\]|[A-Za-z]:|\\$\\{env:).*");
+    return folder == null || isAbsolute ? path : folder + "/" + path;
+  }
+
+  private static TableDeltaException error(String place, String problem) {
+    return new TableDeltaException(place + ": " + problem);
+  }
+}

@@ -1,0 +1,72 @@
+package io.tabledelta.cli;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IModelTransformer;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "run",
+    description = "Runs the diffs and merges of a job file.",
+    mixinStandardHelpOptions = true,
+    modelTransformer = RunCommand.AddTableOptions.class,
+    footer = {
+      "%nAny option of diff or merge may be given here, and overrides the file.",
+      "%nA job file:",
+      "  defaults:",
+      "    ignore: [loaded_at]",
+      "  tables:",
+      "    - {old: monday/orders.csv, new: tuesday/orders.csv, key: order_id}",
+      "    - {source: staff.csv, into: \"warehouse.db#dim_staff\", key: id, type2: team}",
+      "%nExamples:",
+      "  tabledelta run nightly.yaml --report nightly.html --junit nightly.xml",
+      "  tabledelta run nightly.yaml --dry-run --json",
+      "%nEvery table runs, and the worst exit status wins."
+    })
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class RunCommand implements Callable<Integer> {
+  @Spec CommandSpec command;
+
+  @Parameters(paramLabel = "JOB.yaml", description = "Its paths start from its own folder.")
+  Path file;
+
+  /** Accepts the options of diff and merge, as text to be handed on. */
+  static final class AddTableOptions implements IModelTransformer {
+    @Override
+    public CommandSpec transform(CommandSpec command) {
+      CommandSpec reporting = CommandSpec.forAnnotatedObject(new ReportOptions());
+      for (OptionSpec option : Job.OPTIONS.values()) {
+        boolean listed =
+            reporting.findOption(option.longestName()) != null
+                || List.of("--out", "--dry-run").contains(option.longestName());
+        command.addOption(
+            OptionSpec.builder(option.names())
+                .type(option.arity().max() == 0 ? boolean.class : String[].class)
+                .arity(option.arity())
+                .preprocessor(option.preprocessor())
+                .paramLabel(option.paramLabel())
+                .description(option.description())
+                .hidden(!listed)
+                .build());
+      }
+      return command;
+    }
+  }
+
+  @Override
+  public Integer call() {
+    Map<String, List<String>> given = new LinkedHashMap<>();
+    for (OptionSpec option : command.commandLine().getParseResult().matchedOptionsSet()) {
+      given.put(Job.key(option), option.stringValues());
+    }
+    Job job = new Job(JobFile.read(file), given);
+    return Runner.run(file, job.steps(), job.reporting(), Terminal.of(command));
+  }
+}

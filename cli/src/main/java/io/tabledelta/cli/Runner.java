@@ -1,0 +1,223 @@
+package io.tabledelta.cli;
+
+import io.tabledelta.connectors.evidence.Checksums;
+import io.tabledelta.connectors.evidence.Outcome;
+import io.tabledelta.connectors.evidence.OutcomeJson;
+import io.tabledelta.connectors.evidence.Recorder;
+import io.tabledelta.connectors.evidence.Report;
+import io.tabledelta.connectors.output.Replacement;
+import io.tabledelta.connectors.report.OverviewText;
+import io.tabledelta.connectors.report.Reports;
+import io.tabledelta.connectors.report.SummaryText;
+import io.tabledelta.error.CancelledException;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.spi.Workers;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Runs the tables of a command or a job, one after another, and reports what became of them. */
+final class Runner {
+  /**
+   * A command among those of a run.
+   *
+   * @param name what the user calls it; else empty
+   * @param place where it was written, for a failure that comes before its tables are known
+   * @param reporting the reports of this command alone
+   * @param sharesOut whether other commands have the same {@code --out}
+   */
+  record Step(
+      TableCommand command,
+      String name,
+      String place,
+      ReportOptions reporting,
+      boolean sharesOut) {}
+
+  private final Terminal terminal;
+  private final ReportOptions options;
+  private final boolean many;
+  private final ProgressLine progress;
+  private final Checksums checksums;
+  private final Set<Path> inputs = new HashSet<>();
+  private final Set<String> names = new HashSet<>();
+  private final Set<Path> folders = new HashSet<>();
+  private final List<Outcome> outcomes = new ArrayList<>();
+
+  private Runner(Terminal terminal, ReportOptions options, boolean many) {
+    this.terminal = terminal;
+    this.options = options;
+    this.many = many;
+    this.progress = new ProgressLine(terminal.err(), terminal.watched() && !options.quiet);
+    this.checksums = new Checksums(progress);
+  }
+
+  /** Runs a command, and returns its exit status. */
+  static int run(TableCommand command, Terminal terminal) {
+    Step step = new Step(command, "", "tabledelta", new ReportOptions(), false);
+    return new Runner(terminal, command.output().reporting, command.isMany()).run(List.of(step));
+  }
+
+  /** Runs a job, and returns the worst exit status of its tables. */
+  static int run(Path job, List<Step> steps, ReportOptions options, Terminal terminal) {
+    Runner runner = new Runner(terminal, options, true);
+    runner.inputs.add(job);
+    return runner.run(steps);
+  }
+
+  private int run(List<Step> steps) {
+    try (progress) {
+      tryReportPaths(steps);
+      try (Reports overview = options.open(inputs, many, checksums)) {
+        for (Step step : steps) {
+          run(step, overview);
+        }
+        write(overview, outcomes);
+      }
+    }
+    print();
+    return switch (Reports.worst(outcomes)) {
+      case PASSED -> Main.SUCCESS;
+      case DIFFERENT -> Main.DIFFERENT;
+      case FAILED -> Main.FAILURE;
+    };
+  }
+
+  private void tryReportPaths(List<Step> steps) {
+    if (!options.writesFiles() && steps.stream().noneMatch(step -> step.reporting.writesFiles())) {
+      return;
+    }
+    for (Step step : steps) {
+      try {
+        inputs.addAll(Replacement.filesOf(step.command.inputs()));
+      } catch (TableDeltaException _) {
+        // The step fails when its turn comes, and the others run.
+      }
+    }
+    steps.forEach(step -> step.reporting.open(inputs, false, checksums).close());
+  }
+
+  private void run(Step step, Reports overview) {
+    List<Task> tasks;
+    try {
+      tasks = step.command.tasks();
+    } catch (RuntimeException e) {
+      outcomes.add(failure(step.name.isEmpty() ? step.place : step.name, e));
+      return;
+    }
+    int first = outcomes.size();
+    try (Reports own = step.reporting.open(inputs, step.command.isMany(), checksums)) {
+      for (Task task : tasks) {
+        String name = name(step, task);
+        try {
+          Workers.checkCancelled();
+          outcomes.add(
+              switch (task) {
+                case Task.Work work ->
+                    own.attach(overview.attach(recorder(name, step, work)))
+                        .run(sinks -> work.run().apply(progress, sinks));
+                case Task.Unpaired table ->
+                    new Outcome.Unpaired(name, table.isOld(), step.command.output().labels());
+              });
+        } catch (RuntimeException | Error e) {
+          outcomes.add(failure(name, e));
+        }
+      }
+      write(own, outcomes.subList(first, outcomes.size()));
+    }
+  }
+
+  private Recorder recorder(String name, Step step, Task.Work work) {
+    if (many) {
+      progress.table(name);
+    }
+    OutputOptions output = step.command.output();
+    Recorder recorder = output.recorder(name, work, checksums);
+    Path out = output.out;
+    if (out != null) {
+      recorder.intoFolder(output.folder(folder(out, step, name), work, step.command.inputs()));
+    }
+    return many || options.json || options.quiet ? recorder.countsOnly() : recorder;
+  }
+
+  /** A name that no earlier table has, even as the name of a folder. */
+  private String name(Step step, Task task) {
+    String wanted =
+        step.name.isEmpty()
+            ? task.name()
+            : step.command.isMany() ? step.name + "." + task.name() : step.name;
+    String name = wanted;
+    for (int number = 2; !names.add(asFolder(name).toLowerCase(Locale.ROOT)); number++) {
+      name = wanted + "-" + number;
+    }
+    return name;
+  }
+
+  private static String asFolder(String name) {
+    return name.replaceAll("^\\.|^$|[^\\p{L}\\p{N}._-]", "_");
+  }
+
+  private Path folder(Path out, Step step, String name) {
+    Path folder = step.sharesOut || step.command.isMany() ? out.resolve(asFolder(name)) : out;
+    if (!folders.add(folder.toAbsolutePath().normalize())) {
+      throw new TableDeltaException(
+          folder
+              + " holds an earlier table's streams. Name another folder, or put out: under defaults.");
+    }
+    return folder;
+  }
+
+  /** Prints a table's failure. An interruption ends the whole run instead. */
+  private Outcome failure(String name, Throwable cause) {
+    String message = Terminal.describe(cause);
+    if (Terminal.isInterruption(cause)) {
+      Thread.currentThread().interrupt();
+      String undone =
+          cause instanceof CancelledException ? " All work on " + name + " was rolled back." : "";
+      throw new TableDeltaException(message + undone + committed(), cause);
+    }
+    progress.makeRoomFor(() -> terminal.fail(many ? name + ": " : "", cause, options.debug));
+    return new Outcome.Failure(name, message);
+  }
+
+  private void write(Reports reports, List<Outcome> results) {
+    progress.phase("Reporting", -1);
+    try {
+      reports.write(results);
+    } catch (TableDeltaException e) {
+      throw new TableDeltaException(e.getMessage() + committed(), e);
+    }
+  }
+
+  private String committed() {
+    List<String> loaded =
+        outcomes.stream()
+            .filter(outcome -> outcome instanceof Report r && r.isMerge() && !r.isDryRun())
+            .map(Outcome::name)
+            .toList();
+    return loaded.isEmpty()
+        ? ""
+        : "\nThese loads were committed: " + String.join(", ", loaded) + ".";
+  }
+
+  private void print() {
+    if (options.quiet && !options.json) {
+      return;
+    }
+    if (many) {
+      terminal
+          .out()
+          .print(
+              options.json
+                  ? OutcomeJson.of(outcomes)
+                  : OverviewText.of(outcomes, terminal.coloured()));
+    } else if (outcomes.getFirst() instanceof Report report) {
+      terminal
+          .out()
+          .print(
+              options.json ? OutcomeJson.of(report) : SummaryText.of(report, terminal.coloured()));
+    }
+  }
+}

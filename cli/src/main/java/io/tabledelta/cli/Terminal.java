@@ -1,0 +1,95 @@
+package io.tabledelta.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tabledelta.column.Names;
+import io.tabledelta.connectors.jdbc.Databases;
+import io.tabledelta.connectors.report.Visible;
+import io.tabledelta.error.CancelledException;
+import io.tabledelta.error.TableDeltaException;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/**
+ * Where a command prints.
+ *
+ * @param coloured whether standard output takes colours
+ * @param watched whether standard error is on a screen, where progress can be shown
+ */
+record Terminal(PrintWriter out, PrintWriter err, boolean coloured, boolean watched) {
+  static Terminal ofProcess() {
+    boolean capable = !"dumb".equals(System.getenv("TERM"));
+    String noColour = System.getenv("NO_COLOR");
+    return new Terminal(
+        new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8),
+        new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8),
+        capable && (noColour == null || noColour.isEmpty()) && isScreen(1),
+        capable && isScreen(2));
+  }
+
+  static Terminal of(CommandSpec command) {
+    return (Terminal) command.root().userObject();
+  }
+
+  /** Linux tells for each stream. Elsewhere Java tells only of input and output together. */
+  private static boolean isScreen(int descriptor) {
+    try {
+      String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor)).toString();
+      return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
+    } catch (IOException _) {
+      return System.console() != null;
+    }
+  }
+
+  /** Prints a failure after {@code place}, and returns the exit status for it. */
+  int fail(String place, Throwable failure, boolean debug) {
+    err.println("tabledelta: " + Visible.lines(place + describe(failure)));
+    if (debug) {
+      failure.printStackTrace(err);
+    }
+    err.flush();
+    return isInterruption(failure) ? Main.INTERRUPTED : Main.FAILURE;
+  }
+
+  static boolean isInterruption(Throwable failure) {
+    return failure instanceof CancelledException || Thread.currentThread().isInterrupted();
+  }
+
+  /** A failure's message. Those that are not our own may quote an argument with a password. */
+  static String describe(Throwable failure) {
+    return switch (failure) {
+      case TableDeltaException e -> String.valueOf(e.getMessage());
+      case ParameterException e ->
+          Databases.redact(String.valueOf(e.getMessage()))
+              + (e instanceof UnmatchedArgumentException unknown ? nearest(unknown) : "")
+              + "\nSee "
+              + e.getCommandLine().getCommandSpec().qualifiedName()
+              + " --help.";
+      case OutOfMemoryError _ ->
+          "Out of memory. Lower --memory, or raise Java's heap with TABLEDELTA_OPTS=-Xmx8g.";
+      case InternalError _ ->
+          "An input file was cut while it was being read. Run again once it is complete.";
+      default ->
+          "Unexpected failure: "
+              + Databases.redact(failure.toString())
+              + ". Please report it, with the output of --debug.";
+    };
+  }
+
+  private static String nearest(UnmatchedArgumentException unknown) {
+    CommandSpec command = unknown.getCommandLine().getCommandSpec();
+    Set<String> known =
+        unknown.isUnknownOption() ? command.optionsMap().keySet() : command.subcommands().keySet();
+    String word = unknown.getUnmatched().getFirst().split("=", 2)[0];
+    return known.isEmpty() ? "" : "\n" + Names.suggestion(word, List.copyOf(known)).strip();
+  }
+}
