@@ -33,6 +33,11 @@ public interface Batch extends AutoCloseable {
     throw new UnsupportedOperationException();
   }
 
+  /** Reads a little of a row that will soon be needed, and returns any sum of what it read. */
+  default long touch(int row) {
+    return 0;
+  }
+
   /** Where a person finds the row, such as "line 12"; null if its number in the table will do. */
   default @Nullable String locate(int row) {
     return null;

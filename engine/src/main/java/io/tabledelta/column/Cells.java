@@ -27,6 +27,7 @@ public final class Cells implements AutoCloseable {
   private long[] words = new long[16];
   private int[] lengths = new int[16];
   private int size;
+  private int composed;
 
   public Cells(ColumnType type, Allocator allocator) {
     this.type = type;
@@ -89,6 +90,18 @@ public final class Cells implements AutoCloseable {
       count += identical(row, other, row) ? 0 : 1;
     }
     return count;
+  }
+
+  /**
+   * A reader's promise that composing accents would change none of its last {@code count} cells.
+   */
+  public void markComposed(int count) {
+    composed += count;
+  }
+
+  /** Whether that was promised of every cell. */
+  public boolean isComposed() {
+    return composed == size;
   }
 
   public void addNull() {
@@ -175,6 +188,7 @@ public final class Cells implements AutoCloseable {
 
   public void clear() {
     size = 0;
+    composed = 0;
     copies.reset();
   }
 

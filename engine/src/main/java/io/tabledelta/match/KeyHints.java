@@ -21,7 +21,7 @@ import java.util.Set;
 
 /** Warns of a key that is missing or badly matched, judging by the first rows of each stream. */
 final class KeyHints {
-  private static final int SAMPLE_CELLS = 2048;
+  private static final int SAMPLE_CELLS = 1000;
 
   /** One part of a key: as it stands, and with case, spaces and spelling folded away. */
   private record KeyPart(String text, String folded, String type) {}
@@ -147,10 +147,13 @@ final class KeyHints {
     String text = Objects.requireNonNullElse(Values.text(cells, row), "");
     if (spells(cells, row, Reading.POINT) && value.family() == Scalar.Family.NUMBER) {
       value.normalize();
-      return new KeyPart(text, value.toBigDecimal().toString(), "number");
+      return new KeyPart(
+          text,
+          value.isWide() ? value.toBigDecimal().toString() : value.unscaled() + "/" + value.scale(),
+          "number");
     }
     if (spells(cells, row, Reading.DAY_FIRST)) {
-      return new KeyPart(text, "@" + value.toBigDecimal(), "timestamp");
+      return new KeyPart(text, value.seconds() + "@" + value.nanos(), "timestamp");
     }
     return new KeyPart(text, Texts.foldCase(Texts.trim(text)), "text");
   }

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares the matched rows that may differ, and gives every row its stream. For one thread. */
 final class Settler {
+  /** Few enough that both sides of the rows stay in the cache, and their pages in the TLB. */
+  private static final int ROWS_AT_ONCE = 128;
+
   private final Side older;
   private final Side newer;
   private final Pairs pairs;
@@ -35,13 +38,8 @@ final class Settler {
   void settleNew(int position) {
     Part part = newer.parts[position];
     Arrays.fill(part.counts, 0);
-    do {
-      selectDoubtful(part, position);
-    } while (pairs.size() > 0 && pairs.partStrangers());
-    if (pairs.size() > 0) {
-      pairs.classify();
-      record(part, pairs.newer);
-      tally();
+    for (int row = 0; row < part.size; ) {
+      row = compareFrom(part, position, row);
     }
     selectCertain(part, position);
     record(part, pairs.newer);
@@ -52,14 +50,30 @@ final class Settler {
     return link == Link.PAIRED || (link == Link.IDENTICAL && !trustsFingerprints);
   }
 
-  private void selectDoubtful(Part part, int position) {
+  /** Compares the next few rows that may differ, and returns the row after them. */
+  private int compareFrom(Part part, int position, int first) {
+    int next;
+    do {
+      next = selectDoubtful(part, position, first);
+    } while (pairs.size() > 0 && pairs.partStrangers());
+    if (pairs.size() > 0) {
+      pairs.classify();
+      record(part, pairs.newer);
+      tally();
+    }
+    return next;
+  }
+
+  private int selectDoubtful(Part part, int position, int first) {
     pairs.clear(true);
-    for (int row = 0; row < part.size; row++) {
+    int row = first;
+    for (; row < part.size && pairs.size() < ROWS_AT_ONCE; row++) {
       if (isDoubtful(Memory.getByte(part.links + row))) {
         pairs.add(
             Memory.getInt(part.partners + 4L * row), Side.id(position, row), ChangeKind.UNCHANGED);
       }
     }
+    return row;
   }
 
   /** Selects the rows that need no comparison. Those that nobody will look at are settled here. */

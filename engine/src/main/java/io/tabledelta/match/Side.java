@@ -22,6 +22,7 @@ final class Side {
   final Input input;
   final Part[] parts;
   final long rows;
+  private final Batch[] batches;
 
   Side(Input input, List<Part> parts) {
     if (parts.size() > MAX_PARTS) {
@@ -30,6 +31,7 @@ final class Side {
     }
     this.input = input;
     this.parts = parts.toArray(Part[]::new);
+    this.batches = parts.stream().map(part -> part.batch).toArray(Batch[]::new);
     this.rows = parts.stream().mapToLong(part -> part.size).sum();
   }
 
@@ -68,13 +70,14 @@ final class Side {
    * @param scratch room for {@code count} ints
    */
   void read(int[] columns, int[] ids, int count, int[] scratch, Cells[] into) {
+    touch(ids, count);
     for (int from = 0, to = 0; from < count; from = to) {
       int part = partOf(ids[from]);
       for (; to < count && partOf(ids[to]) == part; to++) {
         scratch[to] = rowOf(ids[to]);
       }
       if (ids[from] != NONE) {
-        parts[part].batch.read(columns, scratch, from, to, into);
+        batches[part].read(columns, scratch, from, to, into);
       } else {
         for (Cells cells : into) {
           for (int i = from; i < to; i++) {
@@ -83,6 +86,15 @@ final class Side {
         }
       }
     }
+  }
+
+  /** Rows that lie far apart are asked for all at once, so that their cache misses overlap. */
+  private void touch(int[] ids, int count) {
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += ids[i] == NONE ? 0 : batches[partOf(ids[i])].touch(rowOf(ids[i]));
+    }
+    Memory.consume(sum);
   }
 
   /** Where a person finds the row in its table. */

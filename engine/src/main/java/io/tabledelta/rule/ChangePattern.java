@@ -36,7 +36,7 @@ public final class ChangePattern {
     ROUNDING
   }
 
-  private static final BigDecimal FLOAT_NOISE = new BigDecimal("1e-7");
+  private static final double FLOAT_NOISE = 1e-7;
   private static final long LONGEST_ZONE_SHIFT = 26 * 3600;
 
   private final Set<Cause> possible = EnumSet.allOf(Cause.class);
@@ -51,7 +51,7 @@ public final class ChangePattern {
   private boolean someNumbers;
 
   private boolean someDates;
-  private BigDecimal widestGap = BigDecimal.ZERO;
+  private double widestGap;
   private @Nullable Long shift;
   private String nullSpelling = "";
 
@@ -144,14 +144,11 @@ public final class ChangePattern {
     if (left.family() != Scalar.Family.NUMBER || right.family() != Scalar.Family.NUMBER) {
       return false;
     }
-    BigDecimal older = left.toBigDecimal();
-    BigDecimal newer = right.toBigDecimal();
-    BigDecimal gap = older.subtract(newer).abs();
-    widestGap = widestGap.max(gap);
-    int coarser = Math.min(older.scale(), newer.scale());
-    BigDecimal half = BigDecimal.valueOf(5, coarser + 1);
-    boolean noise = coarser > 4 && gap.compareTo(older.abs().multiply(FLOAT_NOISE)) <= 0;
-    return gap.signum() > 0 && (gap.compareTo(half) <= 0 || noise);
+    double gap = Math.abs(left.toDouble() - right.toDouble());
+    widestGap = Math.max(widestGap, gap);
+    int coarser = Math.min(left.scale(), right.scale());
+    boolean noise = coarser > 4 && gap <= Math.abs(left.toDouble()) * FLOAT_NOISE;
+    return gap > 0 && (gap <= 0.500001 * Math.pow(10, -coarser) || noise);
   }
 
   private boolean read(Cells older, Reading oldKind, Cells newer, Reading newKind, int row) {
@@ -183,7 +180,7 @@ public final class ChangePattern {
     someNumbers |= other.someNumbers;
     someDates |= other.someDates;
     possible.retainAll(other.possible);
-    widestGap = widestGap.max(other.widestGap);
+    widestGap = Math.max(widestGap, other.widestGap);
     nullSpelling =
         other.nullSpelling.compareTo(nullSpelling) > 0 ? other.nullSpelling : nullSpelling;
     if (shift != null && other.shift != null && !shift.equals(other.shift)) {
@@ -229,7 +226,7 @@ public final class ChangePattern {
           "of rounding. --abs-tol %s=%s would ignore them."
               .formatted(
                   column,
-                  widestGap
+                  new BigDecimal(widestGap, MathContext.DECIMAL32)
                       .round(new MathContext(1, RoundingMode.UP))
                       .stripTrailingZeros()
                       .toPlainString());

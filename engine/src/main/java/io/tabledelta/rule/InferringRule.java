@@ -7,6 +7,8 @@ import io.tabledelta.value.Scalar;
 import io.tabledelta.value.TextColumn;
 import io.tabledelta.value.TextParser;
 import io.tabledelta.value.Texts;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,9 @@ final class InferringRule implements ColumnRule {
 
   private boolean profiled;
 
+  /** The kinds of value that no cell has ruled out so far. */
+  private final List<Reading> candidates = new ArrayList<>(Profile.KINDS);
+
   InferringRule(TextColumn older, TextColumn newer, Leniency leniency, TextRule asText) {
     this.oldSide = new Side(older);
     this.newSide = new Side(newer);
@@ -34,18 +39,12 @@ final class InferringRule implements ColumnRule {
   @Override
   public Verdict judge(Cells older, Cells newer, int row) {
     boolean identical = older.identical(row, newer, row);
-    Verdict byText = identical ? Verdict.EQUAL : asText.judge(older, newer, row);
-    if (older.length(row) <= 0 || newer.length(row) <= 0) {
-      return byText;
-    }
-    if (!profiled) {
-      if (!identical && !mayAgree(older, newer, row)) {
-        return byText;
-      }
+    boolean present = older.length(row) > 0 && newer.length(row) > 0;
+    if (present && !profiled && (identical || mayAgree(older, newer, row))) {
       profile();
     }
-    if (kind == null) {
-      return byText;
+    if (!present || kind == null) {
+      return identical ? Verdict.EQUAL : asText.judge(older, newer, row);
     }
     Verdict byValue = judgeAs(kind, older, newer, row);
     return identical && byValue == Verdict.RESPELLED ? Verdict.EQUAL : byValue;
@@ -53,14 +52,16 @@ final class InferringRule implements ColumnRule {
 
   /** Whether any way of reading the two cells would leave them unchanged. */
   private boolean mayAgree(Cells older, Cells newer, int row) {
-    for (int k = 0; k < Profile.KINDS.size(); k++) {
-      Reading first = Profile.KINDS.get(k);
-      if (oldSide.read(older, row, first) && newSide.read(newer, row, first)) {
-        boolean ambiguous = oldSide.parser.wasAmbiguous() || newSide.parser.wasAmbiguous();
-        if (judgeValues(first) != Verdict.CHANGED
-            || (ambiguous && mayAgreeOtherwise(older, newer, row, first))) {
-          return true;
-        }
+    for (int k = candidates.size() - 1; k >= 0; k--) {
+      Reading first = candidates.get(k);
+      if (!oldSide.read(older, row, first) || !newSide.read(newer, row, first)) {
+        candidates.remove(k);
+        continue;
+      }
+      boolean ambiguous = oldSide.parser.wasAmbiguous() || newSide.parser.wasAmbiguous();
+      if (judgeValues(first) != Verdict.CHANGED
+          || (ambiguous && mayAgreeOtherwise(older, newer, row, first))) {
+        return true;
       }
     }
     return false;

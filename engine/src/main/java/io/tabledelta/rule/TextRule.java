@@ -75,7 +75,7 @@ final class TextRule implements ColumnRule {
     Kind own = cells.type().kind();
     boolean everyCell =
         own.isScalar() || own == Kind.BINARY || (isKey && (respells(own) || leniency.foldsText()));
-    if (!everyCell && !(isKey && fromTextFile && anyMayCompose(cells))) {
+    if (!everyCell && !(isKey && fromTextFile && !cells.isComposed() && anyMayCompose(cells))) {
       return cells;
     }
     form.clear();
@@ -99,7 +99,9 @@ final class TextRule implements ColumnRule {
   }
 
   private static boolean mayCompose(Cells cells, int row) {
-    return cells.length(row) > 0 && Texts.mayCompose(cells.address(row), cells.length(row));
+    return !cells.isComposed()
+        && cells.length(row) > 0
+        && Texts.mayCompose(cells.address(row), cells.length(row));
   }
 
   /** Whether a value of the meeting kind has several spellings in a column of this kind. */

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Profiles {
   /** After this many columns were profiled one by one, the next scan takes all that are left. */
-  private static final int SINGLE_SCANS = 1;
+  private static final int SINGLE_SCANS = 4;
 
   private record Subject(int column, @Nullable Reading kind) {}
 

@@ -14,6 +14,20 @@ final class Cursor {
     end = address + length;
   }
 
+  /** How many bytes are left. */
+  int left() {
+    return (int) (end - position);
+  }
+
+  /**
+   * The number that the two bytes {@code ahead} spell, which must be there; else far below zero.
+   */
+  int twoDigits(int ahead) {
+    int tens = Memory.getByte(position + ahead) - '0';
+    int ones = Memory.getByte(position + ahead + 1) - '0';
+    return (tens | ones | (9 - tens) | (9 - ones)) < 0 ? -100_000 : tens * 10 + ones;
+  }
+
   boolean atEnd() {
     return position == end;
   }

@@ -51,11 +51,11 @@ final class MomentParser {
     ambiguous = false;
     dotted = false;
     nanos = 0;
-    if (!takeDate(dayFirst)) {
+    if (!takePaddedDate(dayFirst) && !takeDate(dayFirst)) {
       return false;
     }
     hasTime = !text.atEnd();
-    if (hasTime && !((text.take('T') || takeGap()) && takeClock())) {
+    if (hasTime && !((text.take('T') || takeGap()) && (takePaddedClock() || takeClock()))) {
       return false;
     }
     boolean zoned = !text.atEnd();
@@ -72,6 +72,40 @@ final class MomentParser {
     boolean parsed = takeClock() && text.atEnd();
     into.setTime(seconds, nanos);
     return parsed;
+  }
+
+  /** A shortcut for the usual date, of ten characters: 2024-01-31 or 31/01/2024. */
+  private boolean takePaddedDate(boolean dayFirst) {
+    if (text.left() < 10) {
+      return false;
+    }
+    boolean yearFirst = Cursor.isDigit(text.peek(2));
+    int separator = text.peek(yearFirst ? 4 : 2);
+    if (separator == ' '
+        || !isDateSeparator(separator)
+        || text.peek(yearFirst ? 7 : 5) != separator) {
+      return false;
+    }
+    int year =
+        yearFirst
+            ? text.twoDigits(0) * 100 + text.twoDigits(2)
+            : text.twoDigits(6) * 100 + text.twoDigits(8);
+    boolean valid =
+        yearFirst
+            ? setDate(year, text.twoDigits(5), text.twoDigits(8))
+            : setYearLast(text.twoDigits(0), text.twoDigits(3), year, separator, dayFirst);
+    text.position += valid ? 10 : 0;
+    return valid;
+  }
+
+  /** A shortcut for the usual end of a timestamp: 09:30:00. */
+  private boolean takePaddedClock() {
+    if (text.left() != 8 || text.peek(2) != ':' || text.peek(5) != ':') {
+      return false;
+    }
+    boolean valid = addClock(text.twoDigits(0), text.twoDigits(3), text.twoDigits(6));
+    text.position += valid ? 8 : 0;
+    return valid;
   }
 
   private boolean takeDate(boolean dayFirst) {
@@ -95,11 +129,20 @@ final class MomentParser {
     if (leading == 4) {
       return setDate(first, second, text.takeNumber(1, 2));
     }
-    ordered = !named && first != second;
+    int year = text.takeNumber(4, 4);
+    return named
+        ? setDate(year, second, first)
+        : setYearLast(first, second, year, separator, dayFirst);
+  }
+
+  private boolean setYearLast(int first, int second, int year, int separator, boolean dayFirst) {
+    if (!(dayFirst ? setDate(year, second, first) : setDate(year, first, second))) {
+      return false;
+    }
+    ordered = first != second;
     ambiguous = ordered && first <= 12 && second <= 12;
     dotted = separator == '.';
-    int year = text.takeNumber(4, 4);
-    return (named || dayFirst) ? setDate(year, second, first) : setDate(year, first, second);
+    return true;
   }
 
   private static boolean isDateSeparator(int character) {
@@ -126,7 +169,7 @@ final class MomentParser {
     if (year < 0 || month < 1 || month > 12 || day < 1) {
       return false;
     }
-    if (day > Month.of(month).length(Year.isLeap(year))) {
+    if (day > 28 && day > Month.of(month).length(Year.isLeap(year))) {
       return false;
     }
     seconds = LocalDate.of(year, month, day).toEpochDay() * Scalar.SECONDS_PER_DAY;
@@ -150,8 +193,13 @@ final class MomentParser {
     if (afternoon || (!text.atEnd() && takeHalfOfDay("am", afterClock))) {
       hour = hour < 1 || hour > 12 ? -1 : hour % 12 + (afternoon ? 12 : 0);
     }
-    seconds += hour * 3600L + minute * 60L + second;
-    return hour >= 0 && hour < 24 && minute >= 0 && minute < 60 && second >= 0 && second < 60;
+    return addClock(hour, minute, second);
+  }
+
+  private boolean addClock(int hour, int minute, int second) {
+    boolean valid = (hour | minute | second) >= 0 && hour < 24 && minute < 60 && second < 60;
+    seconds += valid ? hour * 3600L + minute * 60L + second : 0;
+    return valid;
   }
 
   private boolean takeHalfOfDay(String word, long start) {

@@ -1,6 +1,7 @@
 package io.tabledelta.value;
 
 import io.tabledelta.column.ColumnType;
+import io.tabledelta.memory.Memory;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
@@ -47,6 +48,53 @@ final class NumberParser {
     ambiguous = false;
     marked = false;
     separator = 0;
+    return parsePlain(mark, into) || parseAny(mark, into);
+  }
+
+  /** A shortcut for the usual number: a few digits, with perhaps a minus and a mark. */
+  private boolean parsePlain(char mark, Scalar into) {
+    long start = text.position;
+    int length = text.left();
+    int first = Memory.getByte(start) == '-' ? 1 : 0;
+    int markAt = length;
+    long value = 0;
+    for (int i = first; i < length; i++) {
+      int next = Memory.getByte(start + i);
+      if (Cursor.isDigit(next)) {
+        value = value * 10 + next - '0';
+      } else if (next == mark && markAt == length && i < length - 1) {
+        markAt = i;
+      } else {
+        return false;
+      }
+    }
+    if (markAt == first || length > ColumnType.WORD_DIGITS) {
+      return false;
+    }
+    groups = 0;
+    looksLikeCode = false;
+    describe(
+        markAt - first,
+        Math.max(0, length - 1 - markAt),
+        Memory.getByte(start + first) == '0',
+        start + length);
+    into.setNumber(first == 0 ? value : -value, decimals);
+    return true;
+  }
+
+  private void describe(int wholeDigits, int scale, boolean startsWithZero, long end) {
+    boolean groupedByMark = separator == '.' || separator == ',';
+    marked = scale > 0 || groupedByMark;
+    looksLikeCode |= startsWithZero && wholeDigits > 1;
+    decimals = scale;
+    endsInZero = Memory.getByte(end - 1) == '0';
+    ambiguous =
+        scale > 0
+            ? groups == 0 && scale == 3 && wholeDigits > 0 && wholeDigits <= 3 && !startsWithZero
+            : groups == 1 && groupedByMark;
+  }
+
+  private boolean parseAny(char mark, Scalar into) {
     takeCurrency();
     boolean bracketed = text.take('(');
     takeCurrency();
@@ -65,15 +113,7 @@ final class NumberParser {
     if (wholeDigits < 0 || digits == 0 || digits > MAX_DIGITS || (hasMark && scale == 0)) {
       return false;
     }
-    boolean groupedByMark = separator == '.' || separator == ',';
-    marked = hasMark || groupedByMark;
-    looksLikeCode |= startsWithZero && wholeDigits > 1;
-    decimals = scale;
-    endsInZero = text.peek(-1) == '0';
-    ambiguous =
-        hasMark
-            ? groups == 0 && scale == 3 && wholeDigits > 0 && wholeDigits <= 3 && !startsWithZero
-            : groups == 1 && groupedByMark;
+    describe(wholeDigits, scale, startsWithZero, end);
     if (!text.atEnd()) {
       if ((text.peek() | 0x20) == 'e' && groups == 0) {
         int exponent = takeExponent(hasMark);

@@ -15,6 +15,8 @@ public final class Profile {
   public static final List<Reading> KINDS =
       List.of(Reading.POINT, Reading.DAY_FIRST, Reading.TIME, Reading.BOOLEAN);
 
+  private static final Reading[] READINGS = Reading.values();
+  private static final int ALL_KINDS = KINDS.stream().mapToInt(Reading::bit).sum();
   private static final int MANY_CURRENCIES = -1;
 
   /** Kinds of value, by their first reading, that some cell is not, or is only as a code. */
@@ -63,19 +65,23 @@ public final class Profile {
       return;
     }
     hasValues = true;
-    for (int k = 0; k < KINDS.size(); k++) {
-      Reading kind = KINDS.get(k);
-      if (known == null ? (refuted & kind.bit()) == 0 : kind == known) {
-        Reading reading = parser.parseEitherWay(cells.address(row), cells.length(row), kind, value);
-        refuted |= reading == null || parser.mayBeCode() ? kind.bit() : 0;
-        if (reading != null) {
-          note(reading, parser);
-          noteRange(value, parser);
-          doubtful |= parser.wasAmbiguous() && parser.customary() == null ? kind.bit() : 0;
-          if (k < examples.length && isBetter(cells.address(row), cells.length(row), examples[k])) {
-            examples[k] = cells.bytes(row);
-          }
-        }
+    for (int open = known == null ? ALL_KINDS & ~refuted : known.bit();
+        open != 0;
+        open &= open - 1) {
+      observeAs(READINGS[Integer.numberOfTrailingZeros(open)], cells, row, parser, value);
+    }
+  }
+
+  private void observeAs(Reading kind, Cells cells, int row, TextParser parser, Scalar value) {
+    Reading reading = parser.parseEitherWay(cells.address(row), cells.length(row), kind, value);
+    refuted |= reading == null || parser.mayBeCode() ? kind.bit() : 0;
+    if (reading != null) {
+      note(reading, parser);
+      noteRange(value, parser);
+      doubtful |= parser.wasAmbiguous() && parser.customary() == null ? kind.bit() : 0;
+      int k = kind.isNumber() ? 0 : 1;
+      if (kind.rival() != kind && isBetter(cells.address(row), cells.length(row), examples[k])) {
+        examples[k] = cells.bytes(row);
       }
     }
   }

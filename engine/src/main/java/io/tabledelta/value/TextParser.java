@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TextParser {
   private static final long SERIAL_OF_1970 = 25_569;
-  private static final BigDecimal MILLIS_PER_DAY = BigDecimal.valueOf(86_400_000);
+  private static final long MILLIS_PER_DAY = 86_400_000;
 
   private final Notation notation;
   private final @Nullable DateTimeFormatter pattern;
@@ -31,12 +31,24 @@ public final class TextParser {
   private final Cursor text = new Cursor();
   final NumberParser number = new NumberParser(text);
   final MomentParser moment = new MomentParser(text);
+
+  /** The readings that leave nothing to tell, as the user has named them or their rivals. */
+  private int named;
+
+  /** The readings whose rivals the user has named. */
+  private int barred;
+
   private Reading last = Reading.POINT;
   private boolean informalBoolean;
 
   public TextParser(Notation notation) {
     this.notation = notation;
     this.pattern = notation.datePattern();
+    for (Reading reading : Reading.values()) {
+      Reading chosen = notation.chosen(reading);
+      named |= chosen == null ? 0 : reading.bit();
+      barred |= chosen == null || chosen == reading ? 0 : reading.bit();
+    }
     this.serialDates = Notation.SERIAL.equalsIgnoreCase(notation.dateFormat());
   }
 
@@ -51,7 +63,7 @@ public final class TextParser {
   /** Reads a cell just this way. Fails if the user has named the rival way. */
   public boolean parse(long address, int length, Reading reading, Scalar into) {
     last = reading;
-    if (length <= 0 || !allows(reading)) {
+    if (length <= 0 || (barred & reading.bit()) != 0) {
       return false;
     }
     text.reset(address, length);
@@ -73,14 +85,9 @@ public final class TextParser {
     return rival != first && parse(address, length, rival, into) ? rival : null;
   }
 
-  private boolean allows(Reading reading) {
-    Reading chosen = notation.chosen(reading);
-    return chosen == null || chosen == reading;
-  }
-
   /** Whether the rival reading would make another value of the last cell. */
   public boolean wasAmbiguous() {
-    return notation.chosen(last) == null && (last.isNumber() ? number.ambiguous : moment.ambiguous);
+    return (named & last.bit()) == 0 && (last.isNumber() ? number.ambiguous : moment.ambiguous);
   }
 
   /** Whether the last cell shows which of two rival readings its column has. */
@@ -154,7 +161,10 @@ public final class TextParser {
       return false;
     }
     BigDecimal days = value.toBigDecimal().subtract(BigDecimal.valueOf(SERIAL_OF_1970));
-    long millis = days.multiply(MILLIS_PER_DAY).setScale(0, RoundingMode.HALF_UP).longValue();
+    long millis =
+        days.multiply(BigDecimal.valueOf(MILLIS_PER_DAY))
+            .setScale(0, RoundingMode.HALF_UP)
+            .longValue();
     value.setMoment(Math.floorDiv(millis, 1000), Math.floorMod(millis, 1000) * 1_000_000, false);
     return true;
   }

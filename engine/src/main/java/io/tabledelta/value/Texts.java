@@ -13,17 +13,33 @@ public final class Texts {
 
   private Texts() {}
 
-  /** Whether composing could change the text: whether it has any character from U+0300 on. */
+  /** Whether composing could change the text. */
   public static boolean mayCompose(long address, int length) {
     if (Memory.isAscii(address, length)) {
       return false;
     }
-    for (int i = 0; i < length; i++) {
-      if ((Memory.getByte(address + i) & 0xFF) >= 0xCC) {
+    for (int i = 0; i < length - 1; i++) {
+      if (mayCompose(Memory.getByte(address + i), Memory.getByte(address + i + 1))) {
         return true;
       }
     }
     return false;
+  }
+
+  /**
+   * Whether composing could touch a character that starts with these bytes. It cannot touch those
+   * before U+0300, basic Cyrillic, CJK ideographs, Hangul syllables or emoji.
+   */
+  public static boolean mayCompose(byte first, byte second) {
+    int lead = first & 0xFF;
+    boolean safe =
+        lead < 0xCC
+            || lead == 0xD0
+            || lead == 0xD1
+            || (lead >= 0xE4 && lead <= 0xE9)
+            || (lead >= 0xEB && lead <= 0xED)
+            || (lead == 0xF0 && second == (byte) 0x9F);
+    return !safe;
   }
 
   public static String compose(String text) {

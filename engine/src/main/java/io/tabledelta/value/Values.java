@@ -101,12 +101,22 @@ public final class Values {
       case DOUBLE -> plain(Double.toString(cells.doubleValue(row)));
       case DECIMAL ->
           cells.type().isWord()
-              ? BigDecimal.valueOf(cells.word(row), cells.type().scale()).toPlainString()
+              ? decimalText(cells.word(row), cells.type().scale())
               : cells.string(row);
       case DATE, TIME, TIMESTAMP, INSTANT -> timeText(cells, row);
       case BINARY -> "0x" + HexFormat.of().formatHex(cells.bytes(row));
       case TEXT, CHAR, UNTYPED, UUID, JSON, OTHER -> cells.string(row);
     };
+  }
+
+  private static String decimalText(long unscaled, int scale) {
+    if (scale <= 0) {
+      return unscaled + "0".repeat(unscaled == 0 ? 0 : -scale);
+    }
+    StringBuilder text = new StringBuilder().append(unscaled);
+    int sign = unscaled < 0 ? 1 : 0;
+    text.insert(sign, "0".repeat(Math.max(0, scale + 1 + sign - text.length())));
+    return text.insert(text.length() - scale, '.').toString();
   }
 
   /** Spells out a moderate exponent, and signs any other: a bare 1E3 would read back as text. */

@@ -10,16 +10,24 @@ import io.tabledelta.memory.Memory;
  * @param offsets the address of an int for each record: its start, counted from {@code start}
  * @param end the end of the last record, before its line end
  * @param gap how many bytes lie between each record and the next; 0 if that varies
+ * @param composed whether composing accents would change nothing
  */
-record CsvBatch(Body body, long start, long offsets, int size, long end, int gap) implements Batch {
+record CsvBatch(Body body, long start, long offsets, int size, long end, int gap, boolean composed)
+    implements Batch {
 
   /** Up to this many columns are each sought by themselves; for more, the whole row is cut. */
   private static final int FEW_COLUMNS = 2;
+
+  private static final int CACHE_LINE = 64;
+
+  /** Marks the offset of a record that has a field in quotes. */
+  static final int QUOTED = 1 << 31;
 
   @Override
   public void read(int[] columns, int[] rows, int from, int to, Cells[] into) {
     for (Cells cells : into) {
       cells.extend(to - from);
+      cells.markComposed(composed ? to - from : 0);
     }
     if (columns.length <= FEW_COLUMNS) {
       for (int i = 0; i < columns.length; i++) {
@@ -28,7 +36,7 @@ record CsvBatch(Body body, long start, long offsets, int size, long end, int gap
     } else {
       long[] starts = new long[body.syntax().fields() + 1];
       for (int i = from; i < to; i++) {
-        body.fields().split(startOf(rows[i]), endOf(rows[i]), body.end(), starts);
+        body.fields().split(startOf(rows[i]), endOf(rows[i]), plainEnd(rows[i]), starts);
         decodeRow(starts, columns, into, to - i);
       }
     }
@@ -41,7 +49,7 @@ record CsvBatch(Body body, long start, long offsets, int size, long end, int gap
     FieldReader fields = body.fields();
     int shift = into.size() - to;
     for (int i = from; i < to; i++) {
-      long field = fields.skip(0, column, startOf(rows[i]), end);
+      long field = seek(rows[i], column);
       fields.decode(column, field, fields.endOf(column, field, end), into, i + shift);
     }
   }
@@ -67,15 +75,40 @@ record CsvBatch(Body body, long start, long offsets, int size, long end, int gap
       return;
     }
     for (int row = 0; row < size; row++) {
-      long from = fields.skip(0, first, startOf(row), end);
+      long from = seek(row, first);
       long to =
-          toRecordEnd ? endOf(row) : fields.endOf(last, fields.skip(first, last, from, end), end);
+          toRecordEnd
+              ? endOf(row)
+              : fields.endOf(last, fields.skip(first, last, from, end, plainEnd(row)), end);
       into.set(shift + row, from, (int) Math.max(0, to - from));
     }
   }
 
+  @Override
+  public long touch(int row) {
+    long first = startOf(row);
+    return touchAt(first) + touchAt(first + CACHE_LINE) + touchAt(first + 2 * CACHE_LINE);
+  }
+
+  private long touchAt(long address) {
+    return Memory.getByte(Math.min(address, body.end() - 1));
+  }
+
   private long startOf(int row) {
-    return start + Memory.getInt(offsets + 4L * row);
+    return start + (Memory.getInt(offsets + 4L * row) & ~QUOTED);
+  }
+
+  private long plainEnd(int row) {
+    return Memory.getInt(offsets + 4L * row) < 0
+        ? 0
+        : Math.min(end, body.end() - FieldReader.BLOCK);
+  }
+
+  /** Where a record's field starts. */
+  private long seek(int row, int field) {
+    return field == 0
+        ? startOf(row)
+        : body.fields().skip(0, field, startOf(row), end, plainEnd(row));
   }
 
   private long endOf(int row) {
@@ -87,7 +120,7 @@ record CsvBatch(Body body, long start, long offsets, int size, long end, int gap
 
   private long seekEnd(int row) {
     int last = body.syntax().fields() - 1;
-    return body.fields().endOf(last, body.fields().skip(0, last, startOf(row), end), end);
+    return body.fields().endOf(last, seek(row, last), end);
   }
 
   @Override

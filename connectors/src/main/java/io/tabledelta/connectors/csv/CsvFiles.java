@@ -13,7 +13,7 @@ import java.util.Objects;
 /** Delimited text files as tables. */
 public final class CsvFiles {
   /** Small enough that a split is still in the processor's cache when it is hashed. */
-  private static final int SPLIT_BYTES = 512 << 10;
+  private static final int SPLIT_BYTES = 256 << 10;
 
   private static final String DELIMITERS = ",;\t|";
 

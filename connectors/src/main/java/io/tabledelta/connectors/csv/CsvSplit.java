@@ -88,14 +88,15 @@ final class CsvSplit implements Split {
         long gap = size == 0 ? 0 : position - lastEnd;
         widestGap = Math.max(widestGap, gap);
         gaps += gap;
-        starts[size++] = (int) (position - start);
+        starts[size++] = (int) (position - start) | (scanner.wasQuoted() ? CsvBatch.QUOTED : 0);
         lastEnd = end;
       }
       position = scanner.next();
     }
     if (size > 0) {
       int gap = gaps == widestGap * (size - 1) ? (int) widestGap : 0;
-      batches.add(new CsvBatch(body, start, store(starts, size), size, lastEnd, gap));
+      batches.add(
+          new CsvBatch(body, start, store(starts, size), size, lastEnd, gap, scanner.isComposed()));
     }
     return position;
   }
@@ -125,7 +126,7 @@ final class CsvSplit implements Split {
                   + " a separator; or use --delimiter, --skip-rows or --skip-footer.")
               .formatted(fields, fields == 1 ? "field" : "fields", syntax.fields()));
     }
-    if (!isBlank(body.fields().skip(0, syntax.columns(), start, end), end, syntax.delimiter())) {
+    if (!isBlank(body.fields().skip(0, syntax.columns(), start, end, 0), end, syntax.delimiter())) {
       throw new Fault(
           start,
           "the row has a value after the header's last name. Name that column in the header.");

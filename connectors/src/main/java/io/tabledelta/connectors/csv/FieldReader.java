@@ -11,6 +11,8 @@ import io.tabledelta.memory.Memory;
  * doubled quote. It never reads past the end that it is given, even if the file was overwritten.
  */
 final class FieldReader {
+  static final int BLOCK = Long.SIZE;
+
   private final long delimiters;
   private final boolean spaceBefore;
   private final boolean spaceAfter;
@@ -37,27 +39,14 @@ final class FieldReader {
   /**
    * Finds where each field of a record starts, and where one after the last would.
    *
-   * <p>Up to its first quote, a record is cut 64 bytes at a time: their separators become the bits
-   * of one word, so the one branch that is hard to predict is taken once for them all.
-   *
-   * @param starts room for a position for each field, and one more
-   * @param limit how far whole words may be read
+   * @param plainEnd a block may be read from any position before this; 0 if the record has quotes
    */
-  void split(long start, long end, long limit, long[] starts) {
+  void split(long start, long end, long plainEnd, long[] starts) {
     starts[0] = start;
     int field = 0;
-    long quotes = 0;
-    for (long block = start;
-        field < lastField && quotes == 0 && limit - block >= Long.SIZE;
-        block += Long.SIZE) {
-      long separators = 0;
-      for (int at = 0; at < Long.SIZE; at += Long.BYTES) {
-        long word = Memory.getLong(block + at);
-        separators |= Words.gather(Words.all(word, delimiters)) << at;
-        quotes |= Words.first(word, QUOTES);
-      }
-      for (; separators != 0 && quotes == 0 && field < lastField; separators &= separators - 1) {
-        starts[++field] = block + Long.numberOfTrailingZeros(separators) + 1;
+    for (long block = start; field < lastField && block < plainEnd; block += BLOCK) {
+      for (long bits = separators(block); bits != 0 && field < lastField; bits &= bits - 1) {
+        starts[++field] = block + Long.numberOfTrailingZeros(bits) + 1;
       }
     }
     for (; field < lastField; field++) {
@@ -67,25 +56,38 @@ final class FieldReader {
   }
 
   /** Where a later field starts, given where an earlier one does. */
-  long skip(int from, int to, long start, long end) {
+  long skip(int from, int to, long start, long end, long plainEnd) {
+    int field = from;
     long position = start;
-    for (int field = from; field < to; ) {
-      // Whole words with no quote are passed by counting their separators.
-      long at = position;
-      for (; end - at >= Long.BYTES; at += Long.BYTES) {
-        long word = Memory.getLong(at);
-        long separators = Words.all(word, delimiters);
-        int count = Words.count(separators);
-        if (Words.first(word, QUOTES) != 0 || field + count >= to) {
-          break;
-        }
-        field += count;
-        position =
-            count == 0 ? position : at + Long.BYTES - (Long.numberOfLeadingZeros(separators) >>> 3);
+    for (long block = start; to - field > 1 && block < plainEnd; block += BLOCK) {
+      long bits = separators(block);
+      int passed = Math.min(Long.bitCount(bits), to - field);
+      for (int i = 1; i < passed; i++) {
+        bits &= bits - 1;
       }
-      position = Math.min(end, endOf(field++, position, end) + 1);
+      position = passed == 0 ? position : block + Long.numberOfTrailingZeros(bits) + 1;
+      field += passed;
     }
-    return position;
+    for (; field < to; field++) {
+      position = endOf(field, position, end) + 1;
+    }
+    return Math.min(position, end);
+  }
+
+  /** A bit for each separator in a block, so that one branch that is hard to predict serves all. */
+  private long separators(long block) {
+    return separators(block, 0)
+        | separators(block, 8)
+        | separators(block, 16)
+        | separators(block, 24)
+        | separators(block, 32)
+        | separators(block, 40)
+        | separators(block, 48)
+        | separators(block, 56);
+  }
+
+  private long separators(long block, int at) {
+    return Words.gather(Words.all(Memory.getLong(block + at), delimiters)) << at;
   }
 
   private long content(int field, long start, long end) {

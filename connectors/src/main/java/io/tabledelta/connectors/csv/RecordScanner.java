@@ -7,6 +7,7 @@ import static io.tabledelta.connectors.csv.Words.QUOTES;
 import io.tabledelta.binary.Utf8;
 import io.tabledelta.connectors.format.Lines;
 import io.tabledelta.memory.Memory;
+import io.tabledelta.value.Texts;
 
 /**
  * Finds where a record ends, counts its fields, and checks its quotes and its UTF-8. A quote opens
@@ -24,6 +25,8 @@ final class RecordScanner {
   private final long end;
   private long separators;
   private long next;
+  private boolean quoted;
+  private boolean composed = true;
 
   RecordScanner(Syntax syntax, long end) {
     this.delimiter = syntax.delimiter();
@@ -37,6 +40,16 @@ final class RecordScanner {
     return (int) Math.min(separators + 1, Integer.MAX_VALUE);
   }
 
+  /** Whether composing accents would change nothing that was scanned so far. */
+  boolean isComposed() {
+    return composed;
+  }
+
+  /** Whether the last record had a field in quotes. */
+  boolean wasQuoted() {
+    return quoted;
+  }
+
   /** Where the record after the last one starts. */
   long next() {
     return next;
@@ -45,6 +58,7 @@ final class RecordScanner {
   /** Returns the position of the record's line end, or of the end of the text. */
   long scan(long start) {
     separators = 0;
+    quoted = false;
     long position = start;
     while (true) {
       // The last few bytes of the text are passed one at a time.
@@ -123,6 +137,7 @@ final class RecordScanner {
   }
 
   private long skipQuoted(long opening) {
+    quoted = true;
     long position = opening + 1;
     while (position < end) {
       long word = Words.at(position, end);
@@ -170,6 +185,7 @@ final class RecordScanner {
           position,
           "the text is not valid UTF-8. Name its encoding, as in --encoding windows-1252.");
     }
+    composed &= !Texts.mayCompose(Memory.getByte(position), Memory.getByte(position + 1));
     return position + length;
   }
 }

@@ -45,10 +45,6 @@ final class Words {
     return Long.numberOfTrailingZeros(matches) >>> 3;
   }
 
-  static int count(long matches) {
-    return (int) (((matches >>> 7) * ONES) >>> 56);
-  }
-
   /** The first such byte from {@code position} on, or {@code end}. */
   static long find(long repeated, long position, long end) {
     for (long at = position; at < end; at += Long.BYTES) {
