@@ -36,7 +36,9 @@ final class Training {
           "diff /empty.csv /large-new.csv --type id=integer --out /b --format parquet",
           "diff /a/new.parquet /b/new.parquet -k id",
           "diff /old.csv /new.csv -k id --out /arrow --format arrow",
-          "diff /arrow/new.arrow /arrow/deleted.arrow -k id");
+          "diff /arrow/new.arrow /arrow/deleted.arrow -k id",
+          "diff /old.csv /new.csv -k id --out /jsonl --format jsonl",
+          "diff /jsonl/new.jsonl /jsonl/deleted.jsonl -k id");
 
   private Training() {}
 
