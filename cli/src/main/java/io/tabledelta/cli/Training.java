@@ -38,7 +38,9 @@ final class Training {
           "diff /old.csv /new.csv -k id --out /arrow --format arrow",
           "diff /arrow/new.arrow /arrow/deleted.arrow -k id",
           "diff /old.csv /new.csv -k id --out /jsonl --format jsonl",
-          "diff /jsonl/new.jsonl /jsonl/deleted.jsonl -k id");
+          "diff /jsonl/new.jsonl /jsonl/deleted.jsonl -k id",
+          "merge /old.csv --into /warehouse.db#customer -k id --type2 city --create",
+          "merge /new.csv --into /warehouse.db#customer -k id --type2 city --on-missing expire");
 
   private Training() {}
 

@@ -79,13 +79,13 @@ class DistributionTest {
 
   private static void assertDiffsTheSamples(Path home) throws Exception {
     Result result =
-        new Command("sh", "-c", "set -- *.csv; \"$0\" diff \"$1\" \"$2\"", launcher)
-            .in(installed.resolve("samples"))
+        new Command(launcher, "diff", "day1.csv", "day2.csv", "-k", "customer_id")
+            .in(installed.resolve("samples/customers"))
             .with("HOME", home)
             .asOrdinaryUser()
             .run();
 
-    assertThat(result.assertStatus(1).out()).contains("New", "Deleted", "Unchanged");
+    assertThat(result.assertStatus(1).out()).contains("New", "Changed", "Deleted");
     assertThat(result.err()).isEmpty();
   }
 }

@@ -67,8 +67,6 @@ class LibraryTest {
   void runsTheReadmesExampleWithTheDocumentedDependencyAndFlags() throws Exception {
     Path project = Files.createDirectory(folder.resolve("project"));
     Files.createSymbolicLink(project.resolve("samples"), Checkout.ROOT.resolve("samples"));
-    Files.writeString(project.resolve("old.csv"), "id,city\n1,Oslo\n");
-    Files.writeString(project.resolve("new.csv"), "id,city\n1,Pune\n");
     String dependency = firstBlock("xml", "docs/install.md").orElseThrow();
     Files.writeString(project.resolve("pom.xml"), pom(dependency));
     String example =
