@@ -80,7 +80,7 @@ final class Job {
     Map<String, List<String>> values = values(file.defaults());
     values.putAll(given);
     values.keySet().retainAll(REPORTING);
-    return parse(parser(new ReportOptions()), values, List.of(), file.defaults());
+    return parse(parser(new ReportOptions()), values, List.of(), file.defaults()).getCommand();
   }
 
   List<Runner.Step> steps() {
@@ -123,12 +123,12 @@ final class Job {
       }
     }
     values.keySet().retainAll(options);
-    TableCommand command = parse(parser, values, locations, table);
+    TableCommand command = parse(parser, values, locations, table).getCommand();
     boolean sharesOut = given.containsKey("out") || !table.settings().containsKey("out");
     return new Runner.Step(command, name, table.place(), command.output().reporting, sharesOut);
   }
 
-  private static <T> T parse(
+  private static CommandLine parse(
       CommandLine parser,
       Map<String, List<String>> values,
       List<String> locations,
@@ -146,7 +146,7 @@ final class Job {
     } catch (ParameterException e) {
       throw error(section.place(), Databases.redact(String.valueOf(e.getMessage())));
     }
-    return parser.getCommand();
+    return parser;
   }
 
   /** A section's values as the command line would have them. */
