@@ -7,6 +7,7 @@ import io.tabledelta.connectors.jdbc.Databases;
 import io.tabledelta.connectors.report.Visible;
 import io.tabledelta.error.CancelledException;
 import io.tabledelta.error.TableDeltaException;
+import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -46,7 +47,8 @@ record Terminal(PrintWriter out, PrintWriter err, boolean coloured, boolean watc
       String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor)).toString();
       return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
     } catch (IOException _) {
-      return System.console() != null;
+      Console console = System.console();
+      return console != null && console.isTerminal();
     }
   }
 
