@@ -6,8 +6,9 @@ import io.tabledelta.spi.Run;
 
 /**
  * An off-heap table from a key's hash to a row, sized once and filled by many threads. A slot is 8
- * bytes: 32 bits of the hash, and the row plus one. Rows that the table cannot tell apart share the
- * slot of the first to arrive, their <em>leader</em>; the caller tells them apart by value.
+ * bytes: 32 bits of the hash, a mark, and the row plus one. Rows that the table cannot tell apart
+ * share the slot of the first to arrive, their <em>leader</em>, which is then marked as crowded;
+ * the caller tells them apart by value.
  */
 public final class KeyIndex implements AutoCloseable {
   public static final int NONE = -1;
@@ -15,6 +16,7 @@ public final class KeyIndex implements AutoCloseable {
   /** How many slots to touch at once: enough to overlap, few enough to stay in the TLB. */
   public static final int STRIDE = 64;
 
+  private static final long CROWDED = 1L << 31;
   private static final long CLEARED_AT_ONCE = 4 << 20;
 
   private final Block block;
@@ -35,31 +37,49 @@ public final class KeyIndex implements AutoCloseable {
     Memory.fill(from, Math.min(CLEARED_AT_ONCE, end - from), (byte) 0);
   }
 
-  /** Adds a row, and returns {@link #NONE}; or returns the leader that already has its place. */
+  /**
+   * Adds a row and returns {@link #NONE}; or returns the leader that has its place, now crowded.
+   */
   public int add(long hash, int row) {
-    long entry = hash << 32 | (row + 1L);
     for (long slot = home(hash); ; slot = next(slot)) {
       long found = Memory.getLong(slot);
       if (found == 0) {
-        if (Memory.compareAndSetLong(slot, 0, entry)) {
+        if (Memory.compareAndSetLong(slot, 0, hash << 32 | (row + 1L))) {
           return NONE;
         }
         found = Memory.getLong(slot);
       }
       if ((int) (found >>> 32) == (int) hash) {
-        return (int) found - 1;
+        if ((found & CROWDED) == 0) {
+          Memory.putLong(slot, found | CROWDED);
+        }
+        return leader(found);
       }
     }
   }
 
   /** The leader of the rows that may have this hash, or {@link #NONE}. */
   public int find(long hash) {
+    return leader(slotOf(hash));
+  }
+
+  /** As {@link #find}, but {@link #NONE} too for a leader that is not crowded. */
+  public int findCrowded(long hash) {
+    long found = slotOf(hash);
+    return (found & CROWDED) == 0 ? NONE : leader(found);
+  }
+
+  private long slotOf(long hash) {
     for (long slot = home(hash); ; slot = next(slot)) {
       long found = Memory.getLong(slot);
       if (found == 0 || (int) (found >>> 32) == (int) hash) {
-        return (int) found - 1;
+        return found;
       }
     }
+  }
+
+  private static int leader(long slot) {
+    return (int) (slot & (CROWDED - 1)) - 1;
   }
 
   /** Reads the slots of up to {@link #STRIDE} hashes, so that their cache misses overlap. */

@@ -2,37 +2,45 @@ package io.tabledelta.match;
 
 import io.tabledelta.column.Batch;
 import io.tabledelta.index.KeyIndex;
+import io.tabledelta.memory.LongList;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.spi.Run;
 import java.util.Arrays;
-import java.util.Set;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.LongStream;
+import java.util.function.Function;
 
 /**
  * Finds the rows that an index cannot tell apart: duplicates or, very rarely, different keys with
  * one hash. Such rows form a crowd, known by its leader. A run without any pays one count.
  */
 final class Crowds {
-  /** Marks the leader of rows that matched no old row, which is itself a new row. */
-  private static final int NEW_LEADER = 1 << 31;
+  /** The ids of the members of some whole crowds: those whose leaders have one part's position. */
+  record Bucket(LongList older, LongList newer) {}
+
+  private interface HashConsumer {
+    void accept(long[] hashes, int[] ids, int from, int to);
+  }
 
   private final Run run;
-  private final Set<Integer> leaders = ConcurrentHashMap.newKeySet();
-
-  /** The members on each side, sorted: a leader in the high half and a row's id in the low. */
-  long[] oldMembers = {};
-
-  long[] newMembers = {};
+  private final Map<Integer, Bucket> buckets = new ConcurrentHashMap<>();
+  private volatile boolean any;
 
   Crowds(Run run) {
     this.run = run;
   }
 
+  List<Bucket> buckets() {
+    return List.copyOf(new TreeMap<>(buckets).values());
+  }
+
   KeyIndex indexOld(Side older) {
     KeyIndex index = new KeyIndex(older.rows, run);
-    forEachPart(older, true, (hashes, ids, count) -> addAll(index, hashes, ids, count, 0));
+    forEachStride(
+        older, Crowds::loadOld, (hashes, ids, from, to) -> add(index, hashes, ids, from, to));
     return index;
   }
 
@@ -40,34 +48,34 @@ final class Crowds {
   void find(Side older, Side newer, KeyIndex index) {
     long unmatched = Arrays.stream(newer.parts).mapToLong(part -> part.unmatched).sum();
     if (countClaimed(older) != newer.rows - unmatched) {
-      findSecondClaims(older, newer, index);
+      markSecondClaims(older, newer, index);
     }
+    if (any) {
+      collect(older, Crowds::loadOld, index, Bucket::older);
+      collect(
+          newer,
+          (part, position, hashes, ids) -> loadClaimants(part, position, hashes, ids, older),
+          index,
+          Bucket::newer);
+    }
+    index.close();
+    any = false;
     try (KeyIndex newKeys = new KeyIndex(unmatched, run)) {
-      forEachPart(
-          newer, false, (hashes, ids, count) -> addAll(newKeys, hashes, ids, count, NEW_LEADER));
-      if (!leaders.isEmpty()) {
-        oldMembers = members(older, true, index, 0).sorted().toArray();
-        newMembers =
-            LongStream.concat(
-                    claimants(older, newer, index), members(newer, false, newKeys, NEW_LEADER))
-                .sorted()
-                .toArray();
+      forEachStride(
+          newer,
+          Crowds::loadUnmatched,
+          (hashes, ids, from, to) -> add(newKeys, hashes, ids, from, to));
+      if (any) {
+        collect(newer, Crowds::loadUnmatched, newKeys, Bucket::newer);
       }
     }
   }
 
-  private void addAll(KeyIndex index, long[] hashes, int[] ids, int count, int mark) {
-    for (int from = 0; from < count; from += KeyIndex.STRIDE) {
-      addStride(index, hashes, ids, from, Math.min(from + KeyIndex.STRIDE, count), mark);
-    }
-  }
-
-  private void addStride(KeyIndex index, long[] hashes, int[] ids, int from, int to, int mark) {
+  private void add(KeyIndex index, long[] hashes, int[] ids, int from, int to) {
     index.touch(hashes, from, to);
     for (int i = from; i < to; i++) {
-      int leader = index.add(hashes[i], ids[i]);
-      if (leader != KeyIndex.NONE) {
-        leaders.add(leader | mark);
+      if (index.add(hashes[i], ids[i]) != KeyIndex.NONE && !any) {
+        any = true;
       }
     }
   }
@@ -89,7 +97,7 @@ final class Crowds {
   }
 
   /** Makes every claim again, one at a time, to see which old rows have two. */
-  private void findSecondClaims(Side older, Side newer, KeyIndex index) {
+  private void markSecondClaims(Side older, Side newer, KeyIndex index) {
     for (Part part : older.parts) {
       Memory.fill(part.links, part.size, Link.ALONE);
     }
@@ -98,77 +106,59 @@ final class Crowds {
         int partner = Memory.getInt(part.partners + 4L * row);
         if (partner != Side.NONE) {
           if (older.link(partner) != Link.ALONE) {
-            leaders.add(leaderOf(older, partner, index));
+            index.add(keyHash(older, partner), partner);
           }
           older.setLink(partner, Link.PAIRED);
         }
       }
     }
+    any = true;
   }
 
-  private static int leaderOf(Side older, int id, KeyIndex index) {
-    long entry = older.parts[Side.partOf(id)].hashes + (long) Part.ENTRY_BYTES * Side.rowOf(id);
-    return index.find(Memory.getLong(entry));
-  }
-
-  /** The members among the rows that were put into an index. */
-  private LongStream members(Side side, boolean isOld, KeyIndex index, int mark) {
-    LongStream.Builder members = LongStream.builder();
-    forEachPart(
+  private void collect(Side side, Loader loader, KeyIndex index, Function<Bucket, LongList> list) {
+    forEachStride(
         side,
-        isOld,
-        (hashes, ids, count) -> {
-          for (int i = 0; i < count; i++) {
-            addIfCrowded(index.find(hashes[i]) | mark, ids[i], members);
+        loader,
+        (hashes, ids, from, to) -> {
+          index.touch(hashes, from, to);
+          for (int i = from; i < to; i++) {
+            int leader = index.findCrowded(hashes[i]);
+            if (leader != KeyIndex.NONE) {
+              join(
+                  list.apply(buckets.computeIfAbsent(Side.partOf(leader), _ -> newBucket())),
+                  ids[i]);
+            }
           }
         });
-    return members.build();
   }
 
-  /** The members among the new rows that claimed an old row. */
-  private LongStream claimants(Side older, Side newer, KeyIndex index) {
-    LongStream.Builder members = LongStream.builder();
-    run.workers()
-        .forEach(
-            newer.parts.length,
-            () ->
-                part -> {
-                  for (int row = 0; row < newer.parts[part].size; row++) {
-                    int id = Side.id(part, row);
-                    if (newer.partner(id) != Side.NONE) {
-                      addIfCrowded(leaderOf(older, newer.partner(id), index), id, members);
-                    }
-                  }
-                });
-    return members.build();
+  private Bucket newBucket() {
+    return new Bucket(new LongList(run.allocator()), new LongList(run.allocator()));
   }
 
-  private void addIfCrowded(int leader, int id, LongStream.Builder members) {
-    if (leaders.contains(leader)) {
-      synchronized (members) {
-        members.add((long) leader << 32 | id);
-      }
+  private static void join(LongList members, int id) {
+    synchronized (members) {
+      members.add(id);
     }
   }
 
-  private interface HashConsumer {
-    void accept(long[] hashes, int[] ids, int count);
+  /** Lists some of a part's rows with their keys' hashes, and returns how many. */
+  private interface Loader {
+    int load(Part part, int position, long[] hashes, int[] ids);
   }
 
-  /** Hands over the key hashes that each part has kept: all if old, the unmatched if new. */
-  private void forEachPart(Side side, boolean isOld, HashConsumer consumer) {
+  private void forEachStride(Side side, Loader loader, HashConsumer consumer) {
     run.workers()
         .forEach(
             side.parts.length,
             () -> {
               long[] hashes = new long[Batch.MAX_ROWS];
               int[] ids = new int[Batch.MAX_ROWS];
-              return p -> {
-                Part part = side.parts[p];
-                consumer.accept(
-                    hashes,
-                    ids,
-                    isOld ? loadOld(part, p, hashes, ids) : loadNew(part, p, hashes, ids));
+              return part -> {
+                int count = loader.load(side.parts[part], part, hashes, ids);
+                for (int from = 0; from < count; from += KeyIndex.STRIDE) {
+                  consumer.accept(hashes, ids, from, Math.min(from + KeyIndex.STRIDE, count));
+                }
               };
             });
   }
@@ -181,7 +171,7 @@ final class Crowds {
     return part.size;
   }
 
-  private static int loadNew(Part part, int position, long[] hashes, int[] ids) {
+  private static int loadUnmatched(Part part, int position, long[] hashes, int[] ids) {
     for (int row = 0, count = 0; count < part.unmatched; row++) {
       if (Memory.getInt(part.partners + 4L * row) == Side.NONE) {
         hashes[count] = Memory.getLong(part.hashes + 8L * count);
@@ -189,5 +179,23 @@ final class Crowds {
       }
     }
     return part.unmatched;
+  }
+
+  /** A new row that has claimed an old one goes by that row's hash. */
+  private static int loadClaimants(Part part, int position, long[] hashes, int[] ids, Side older) {
+    int count = 0;
+    for (int row = 0; row < part.size; row++) {
+      int partner = Memory.getInt(part.partners + 4L * row);
+      if (partner != Side.NONE) {
+        hashes[count] = keyHash(older, partner);
+        ids[count++] = Side.id(position, row);
+      }
+    }
+    return count;
+  }
+
+  private static long keyHash(Side older, int id) {
+    return Memory.getLong(
+        older.parts[Side.partOf(id)].hashes + (long) Part.ENTRY_BYTES * Side.rowOf(id));
   }
 }

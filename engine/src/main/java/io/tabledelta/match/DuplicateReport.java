@@ -3,18 +3,21 @@ package io.tabledelta.match;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.plan.Duplicates;
 import io.tabledelta.value.Texts;
-import java.util.Arrays;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Counts one side's duplicate keys, and keeps the first few for the error. */
 final class DuplicateReport {
   private static final int EXAMPLES = 3;
 
+  /** A key's first few rows, and how many it has. */
+  private record Example(int[] ids, int rows) {}
+
   private final Side side;
   private final boolean isOld;
-  private final TreeMap<Integer, int[]> first = new TreeMap<>();
+  private final TreeMap<Integer, Example> first = new TreeMap<>();
   private long keys;
 
   DuplicateReport(Side side, boolean isOld) {
@@ -23,9 +26,10 @@ final class DuplicateReport {
   }
 
   /** Takes the rows of one key, in input order. */
-  synchronized void add(int[] ids) {
+  synchronized void add(Ids ids) {
     keys++;
-    first.put(ids[0], ids);
+    int[] shown = IntStream.range(0, Math.min(ids.size(), EXAMPLES)).map(ids::get).toArray();
+    first.put(shown[0], new Example(shown, ids.size()));
     if (first.size() > EXAMPLES) {
       first.pollLastEntry();
     }
@@ -38,26 +42,26 @@ final class DuplicateReport {
     StringBuilder message = new StringBuilder(side.input.name());
     message.append(" has ").append(Texts.count(keys, "duplicate key")).append(":\n");
     try (Pairs pairs = workspaces.get()) {
-      for (int[] ids : first.values()) {
+      for (Example example : first.values()) {
+        int[] ids = example.ids();
         pairs.clear(false);
         pairs.add(isOld ? ids[0] : Side.NONE, isOld ? Side.NONE : ids[0], null);
         message
             .append("  ")
             .append(pairs.describeKey(0))
             .append(" in ")
-            .append(places(ids))
+            .append(places(example))
             .append('\n');
       }
     }
     throw new TableDeltaException(message.append(remedy(policy)).toString());
   }
 
-  private String places(int[] ids) {
+  private String places(Example example) {
     String shown =
-        Arrays.stream(ids).limit(EXAMPLES).mapToObj(side::locate).collect(Collectors.joining(", "));
-    return ids.length > EXAMPLES
-        ? shown + " and " + Texts.count(ids.length - EXAMPLES, "more row")
-        : shown;
+        IntStream.of(example.ids()).mapToObj(side::locate).collect(Collectors.joining(", "));
+    int more = example.rows() - EXAMPLES;
+    return more > 0 ? shown + " and " + Texts.count(more, "more row") : shown;
   }
 
   private String remedy(Duplicates policy) {

@@ -4,12 +4,14 @@ import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Kind;
 import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.memory.LongList;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.value.Scalar;
 import io.tabledelta.value.TextColumn;
 import io.tabledelta.value.TextReader;
 import java.time.ZoneId;
-import java.util.stream.IntStream;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Finds the rows with the greatest value in one column. NULL is the least. For one thread. */
 final class Latest {
@@ -17,6 +19,7 @@ final class Latest {
   private final int column;
   private final ZoneId zone;
   private final Scalar[] values = {new Scalar(), new Scalar()};
+  private List<TextReader> readers = List.of();
 
   Latest(Selection selection, int column, ZoneId zone) {
     this.selection = selection;
@@ -24,29 +27,27 @@ final class Latest {
     this.zone = zone;
   }
 
-  /** The rows that share the greatest value, in input order. */
-  int[] greatest(int[] ids) {
-    IntStream.Builder tied = IntStream.builder().add(ids[0]);
-    int best = ids[0];
-    for (int from = 1; from < ids.length; from += Batch.MAX_ROWS - 1) {
+  /** The rows that share the greatest value, in input order. They are kept in {@code tied}. */
+  Ids greatest(Ids ids, LongList tied) {
+    tied.clear();
+    tied.add(ids.get(0));
+    for (int from = 1; from < ids.size(); from += Batch.MAX_ROWS - 1) {
       selection.clear();
-      selection.add(best);
-      IntStream.range(from, Math.min(ids.length, from + Batch.MAX_ROWS - 1))
-          .forEach(i -> selection.add(ids[i]));
+      selection.add((int) tied.get(0));
+      ids.slice(from, Math.min(ids.size(), from + Batch.MAX_ROWS - 1)).forEach(selection::add);
       Cells cells = selection.read(column)[0];
-      for (int row = 1, bestRow = 0; row < selection.size; row++) {
-        int order = compare(cells, row, bestRow);
+      for (int row = 1, best = 0; row < selection.size; row++) {
+        int order = compare(cells, row, best);
         if (order > 0) {
-          bestRow = row;
-          best = selection.ids[row];
-          tied = IntStream.builder();
+          best = row;
+          tied.clear();
         }
         if (order >= 0) {
           tied.add(selection.ids[row]);
         }
       }
     }
-    return tied.build().toArray();
+    return Ids.of(tied);
   }
 
   private int compare(Cells cells, int row, int other) {
@@ -82,10 +83,15 @@ final class Latest {
       into.load(cells, row);
       return true;
     }
-    TextColumn text = selection.side.input.text(column);
-    for (Kind kind : new Kind[] {Kind.TIMESTAMP, Kind.DECIMAL, Kind.TIME}) {
-      if (cells.type().kind() == Kind.UNTYPED
-          && new TextReader(text, kind, true).readOrStop(cells, row, into)) {
+    if (readers.isEmpty() && cells.type().kind() == Kind.UNTYPED) {
+      TextColumn text = selection.side.input.text(column);
+      readers =
+          Stream.of(Kind.TIMESTAMP, Kind.DECIMAL, Kind.TIME)
+              .map(kind -> new TextReader(text, kind, true))
+              .toList();
+    }
+    for (TextReader reader : readers) {
+      if (reader.readOrStop(cells, row, into)) {
         return true;
       }
     }

@@ -111,10 +111,11 @@ public final class Memory {
 
   /** Orders two byte strings as unsigned bytes, which for UTF-8 is the order of code points. */
   public static int compare(long left, int leftLength, long right, int rightLength) {
-    for (int i = 0, shared = Math.min(leftLength, rightLength); i < shared; i++) {
-      int order = Byte.compareUnsigned(getByte(left + i), getByte(right + i));
-      if (order != 0) {
-        return order;
+    for (int at = 0, shared = Math.min(leftLength, rightLength); at < shared; at += Long.BYTES) {
+      long ours = getPrefix(left + at, Math.min(Long.BYTES, shared - at));
+      long theirs = getPrefix(right + at, Math.min(Long.BYTES, shared - at));
+      if (ours != theirs) {
+        return Long.compareUnsigned(Long.reverseBytes(ours), Long.reverseBytes(theirs));
       }
     }
     return Integer.compare(leftLength, rightLength);

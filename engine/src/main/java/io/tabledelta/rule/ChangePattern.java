@@ -69,10 +69,16 @@ public final class ChangePattern {
     }
     if (older.type().kind() == Kind.UNTYPED
         && newer.type().kind() == Kind.UNTYPED
+        && (endsInDigit(older, row) || endsInDigit(newer, row))
         && differInShape(older, newer, row)) {
       someNumbers = someNumbers || explains(Cause.NUMBER_SPELLING, older, newer, row);
       someDates = someDates || explains(Cause.DATE_SPELLING, older, newer, row);
     }
+  }
+
+  private static boolean endsInDigit(Cells cells, int row) {
+    return cells.length(row) > 0
+        && Character.isDigit(Memory.getByte(cells.address(row) + cells.length(row) - 1));
   }
 
   /** Whether two texts have their digits in other places, as two spellings of a value mostly do. */

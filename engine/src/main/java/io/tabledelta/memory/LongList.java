@@ -1,0 +1,81 @@
+package io.tabledelta.memory;
+
+import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A growing list of longs that counts against the memory budget. For one thread at a time. */
+public final class LongList implements AutoCloseable {
+  private final Allocator allocator;
+  private @Nullable Block block;
+  private long address;
+  private int size;
+
+  public LongList(Allocator allocator) {
+    this.allocator = allocator;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public long get(int index) {
+    return at(address, index);
+  }
+
+  public void add(long value) {
+    if (block == null || block.size() == 8L * size) {
+      Block larger = allocator.allocate(Math.max(256, 16L * size));
+      Memory.copy(address, larger.address(), 8L * size);
+      replace(larger);
+    }
+    Memory.putLong(address + 8L * size++, value);
+  }
+
+  public void clear() {
+    size = 0;
+  }
+
+  /** A merge sort, since it reads in sequence and is quick on what is already in order. */
+  public void sort(LongBinaryOperator order) {
+    if (size > 1) {
+      try (Block spare = allocator.allocateHot(8L * (size / 2))) {
+        sort(0, size, spare.address(), order);
+      }
+    }
+  }
+
+  private void sort(int from, int to, long spare, LongBinaryOperator order) {
+    int middle = (from + to) >>> 1;
+    if (middle == from) {
+      return;
+    }
+    sort(from, middle, spare, order);
+    sort(middle, to, spare, order);
+    if (order.applyAsLong(get(middle - 1), get(middle)) <= 0) {
+      return;
+    }
+    Memory.copy(address + 8L * from, spare, 8L * (middle - from));
+    for (int left = 0, right = middle, next = from; left < middle - from; next++) {
+      boolean fromLeft = right == to || order.applyAsLong(at(spare, left), get(right)) <= 0;
+      Memory.putLong(address + 8L * next, fromLeft ? at(spare, left++) : get(right++));
+    }
+  }
+
+  private static long at(long address, int index) {
+    return Memory.getLong(address + 8L * index);
+  }
+
+  private void replace(@Nullable Block next) {
+    if (block != null) {
+      block.close();
+    }
+    block = next;
+    address = next == null ? 0 : next.address();
+  }
+
+  @Override
+  public void close() {
+    replace(null);
+    size = 0;
+  }
+}
