@@ -1,0 +1,221 @@
+package io.tabledelta.connectors.dimension;
+
+import io.tabledelta.result.ChangeKind;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** A dimension in memory, loaded a row at a time by the plainest reading of the rules. */
+final class Model {
+  /** One version. Its range is half-open, and kept whether or not the table has columns for it. */
+  static final class Row {
+    final Map<String, String> values = new HashMap<>();
+    LocalDate start;
+    LocalDate end;
+    int number = 1;
+    boolean isGone;
+    boolean isGuessed;
+
+    Row next(LocalDate from) {
+      Row next = new Row();
+      next.values.putAll(values);
+      next.start = from;
+      next.number = number + 1;
+      return next;
+    }
+  }
+
+  static final List<String> FED =
+      List.of("one", "every", "two", "three", "zero", "steady", "loose");
+  static final List<String> COMPARED = List.of("one", "every", "two", "three");
+
+  final Map<List<String>, List<Row>> keys = new LinkedHashMap<>();
+  final Map<ChangeKind, Long> counts = new EnumMap<>(ChangeKind.class);
+  final Set<List<String>> rejected = new HashSet<>();
+  private final Design design;
+  private LocalDate today;
+  private String batch;
+
+  Model(Design design) {
+    this.design = design;
+  }
+
+  static List<String> key(Map<String, String> row) {
+    return Arrays.asList(row.get("region"), row.get("id"));
+  }
+
+  void load(List<Map<String, String>> source, LocalDate day, int number) {
+    today = day;
+    batch = Integer.toString(number);
+    Stream.of(ChangeKind.values()).forEach(kind -> counts.put(kind, 0L));
+    rejected.clear();
+    List<List<String>> present = source.stream().map(Model::key).toList();
+    for (List<String> key : List.copyOf(keys.keySet())) {
+      if (!design.isPartial() && !present.contains(key)) {
+        count(lose(keys.get(key), null));
+      }
+    }
+    for (Map<String, String> row : source) {
+      boolean isDuplicate = Collections.frequency(present, key(row)) > 1;
+      boolean hasBadKey = row.get("id").startsWith("0");
+      ChangeKind kind = isDuplicate || hasBadKey ? ChangeKind.REJECTED : take(row);
+      if (kind == ChangeKind.REJECTED) {
+        rejected.add(key(row));
+      }
+      count(kind);
+    }
+    keys.values().removeIf(List::isEmpty);
+  }
+
+  private void count(ChangeKind kind) {
+    if (kind != null) {
+      counts.merge(kind, 1L, Long::sum);
+    }
+  }
+
+  private ChangeKind take(Map<String, String> source) {
+    List<Row> versions = keys.computeIfAbsent(key(source), _ -> new ArrayList<>());
+    LocalDate date =
+        design.isDated() && source.get("changed") != null
+            ? LocalDate.parse(source.get("changed"))
+            : null;
+    if (source.get("op").equals("D")) {
+      return versions.isEmpty() ? null : lose(versions, date);
+    }
+
+    if (versions.isEmpty()) {
+      Row first = new Row();
+      first.values.putAll(source);
+      first.start = design.startsIn1900() ? LocalDate.of(1900, 1, 1) : date != null ? date : today;
+      add(versions, first);
+      return ChangeKind.NEW;
+    }
+    Row last = versions.getLast();
+    if (last.isGuessed) {
+      FED.forEach(column -> last.values.put(column, source.get(column)));
+      last.isGuessed = false;
+      stamp(last);
+      return ChangeKind.CHANGED_TYPE1;
+    }
+    return change(versions, source, date);
+  }
+
+  private ChangeKind change(List<Row> versions, Map<String, String> source, LocalDate date) {
+    Row last = versions.getLast();
+    List<String> changed =
+        COMPARED.stream()
+            .filter(column -> !Objects.equals(last.values.get(column), source.get(column)))
+            .toList();
+    boolean returns = last.end != null || last.isGone;
+    boolean isStale = date != null && date.isBefore(last.start);
+    if (!Objects.equals(last.values.get("steady"), source.get("steady"))
+        || (isStale && !returns && !changed.isEmpty())) {
+      return ChangeKind.REJECTED;
+    }
+    if (changed.isEmpty() && !returns) {
+      return ChangeKind.UNCHANGED;
+    }
+    boolean isType2 = design.hasHistory() && changed.contains("two");
+    boolean knowsEnd = last.end != null && design.hasEnd();
+    LocalDate time =
+        date == null || date.equals(last.start) || (isStale && !knowsEnd) ? today : date;
+    Row written = last;
+    if (last.end != null) {
+      LocalDate earliest = knowsEnd ? last.end : design.hasStart() ? last.start.plusDays(1) : today;
+      written = add(versions, last.next(time.isBefore(earliest) ? earliest : time));
+    } else if ((isType2 || (last.isGone && design.onMissing().startsWith("tombstone")))
+        && canEndAt(last, time)) {
+      end(last, time);
+      written = add(versions, last.next(time));
+    }
+    if (changed.contains("three")) {
+      written.values.put("earlier", written.values.get("three"));
+    }
+    for (String column : List.of("one", "every", "two", "three", "loose")) {
+      written.values.put(column, source.get(column));
+    }
+    written.isGone = false;
+    stamp(written);
+    if (changed.contains("every")) {
+      versions.forEach(version -> version.values.put("every", source.get("every")));
+      versions.forEach(this::stamp);
+    }
+    return returns ? ChangeKind.NEW : isType2 ? ChangeKind.CHANGED_TYPE2 : ChangeKind.CHANGED_TYPE1;
+  }
+
+  private ChangeKind lose(List<Row> versions, LocalDate date) {
+    Row last = versions.getLast();
+    boolean isInScope = !design.isScoped() || !"west".equals(last.values.get("region"));
+    if (last.end != null || last.isGone || last.isGuessed || !isInScope) {
+      return null;
+    }
+    if (date != null && date.isBefore(last.start)) {
+      return ChangeKind.REJECTED;
+    }
+    LocalDate time = date == null || date.equals(last.start) || date.isAfter(today) ? today : date;
+    if (design.onMissing().equals("delete")) {
+      versions.removeLast();
+    } else if (design.onMissing().startsWith("flag")) {
+      last.isGone = true;
+      stamp(last);
+    } else if (!design.onMissing().equals("keep") && canEndAt(last, time)) {
+      end(last, time);
+      if (design.hasMark()) {
+        add(versions, last.next(time)).isGone = true;
+      }
+    }
+    return ChangeKind.DELETED;
+  }
+
+  private boolean canEndAt(Row row, LocalDate time) {
+    return !design.hasStart() || time.isAfter(row.start);
+  }
+
+  private void end(Row row, LocalDate time) {
+    row.end = time;
+    if (design.canEnd()) {
+      stamp(row);
+    }
+  }
+
+  private Row add(List<Row> versions, Row row) {
+
+    row.values.put("added_in", batch);
+    stamp(row);
+    versions.add(row);
+    return row;
+  }
+
+  private void stamp(Row row) {
+    row.values.put("written_in", batch);
+  }
+
+  /** A row as the table should hold it. */
+  Map<String, String> stored(Row row) {
+    Map<String, String> stored = new TreeMap<>(row.values);
+    String openEnd = design.endsIn9999() ? "9999-12-31" : null;
+    stored.put("starts", row.start.toString());
+    stored.put(
+        "ends",
+        row.end == null ? openEnd : row.end.minusDays(design.isClosed() ? 1 : 0).toString());
+    stored.put("latest", row.end == null ? "Y" : "N");
+    stored.put("edition", Integer.toString(row.number));
+    stored.put("gone", row.isGone ? "1" : "0");
+    stored.put("guessed", row.isGuessed ? "1" : "0");
+    Set<String> columns = design.columns("date").keySet();
+    columns.forEach(column -> stored.putIfAbsent(column, null));
+    stored.keySet().retainAll(columns);
+    return stored;
+  }
+}
