@@ -7,12 +7,20 @@ import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Schema;
 import io.tabledelta.spi.Destination.Access;
+import io.tabledelta.spi.Edit;
 import io.tabledelta.spi.Load;
+import io.tabledelta.value.Scalar;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SqliteTest extends FileDatabaseContract {
   @Override
@@ -96,5 +104,52 @@ class SqliteTest extends FileDatabaseContract {
     assertThatThrownBy(() -> load("t", load -> List.of(insert(load, "id,v", 1, 2))))
         .hasMessageContaining("UNIQUE");
     assertThat(read("t")).containsExactly("1|1");
+  }
+
+  /** A table's columns are fetched packed, and a query's cell by cell. */
+  @Test
+  void packedScansGiveTheValuesThatWereStored() {
+    Random random = new Random(1);
+    List<Object> cells = new ArrayList<>();
+    for (int row = 0; row < 40_000; row++) {
+      long digits = random.nextLong(Scalar.powerOfTen(1 + random.nextInt(row < 20_000 ? 9 : 15)));
+      cells.add(random.nextLong());
+      cells.add(Double.longBitsToDouble(random.nextLong(0x7FF0_0000_0000_0000L)));
+      cells.add(BigDecimal.valueOf(digits / 10 * 10 + 1, random.nextInt(4)));
+      cells.add(row % 3 == 0 ? null : row % 3 == 1 ? "" : "é\0" + row);
+    }
+    execute("create table t (id integer primary key, r real, d decimal, s text)");
+    try (Load load = table("t").begin(run, Access.WRITE)) {
+      Edit edit = insert(load, "id,r,d,s", cells.toArray());
+      load.apply(List.of(edit));
+      load.commit();
+      Set<String> expected = new HashSet<>(lines(edit.rows().iterator().next()));
+      for (String source : List.of("t", "(select * from t)")) {
+        assertThat(read(source)).hasSize(expected.size()).allMatch(expected::contains);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"fe", "61ff62", "e9"})
+  void textThatIsNotUtf8IsRefused(String bytes) {
+    execute(
+        "create table t (s text)",
+        "insert into t values ('a'), (cast(x'" + bytes + "' as text)), ('b')");
+    assertThatThrownBy(() -> read("t")).hasMessageContaining("not valid UTF-8");
+  }
+
+  @Test
+  void aDatabaseInUtf16AndLongValuesAreRead() {
+    execute(
+        "pragma encoding = 'UTF-16le'",
+        "create table t (s text, n int)",
+        "insert into t values ('ÿ\uFFFD', 1)");
+    assertThat(read("t")).containsExactly("ÿ\uFFFD|1");
+    base += ".db";
+    execute("create table t (s text)", "insert into t values (hex(zeroblob(5000000)))");
+    assertThat(read("t"))
+        .singleElement()
+        .satisfies(line -> assertThat(line.length()).isEqualTo(10_000_000));
   }
 }

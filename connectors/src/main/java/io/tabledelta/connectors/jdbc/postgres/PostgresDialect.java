@@ -19,7 +19,6 @@ import io.tabledelta.connectors.jdbc.sql.WritingDialect;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
@@ -119,25 +118,15 @@ public final class PostgresDialect extends WritingDialect {
   @Override
   protected List<Dialect> siblings(Relation relation, int count) throws SQLException {
     String snapshot = session.strings("select pg_export_snapshot()").getFirst();
-    List<Dialect> siblings = new ArrayList<>();
-    while (siblings.size() < count) {
-      PostgresDialect sibling = null;
-      try {
-        sibling = connect(url);
-        sibling.beginReading();
-        sibling.session.execute("set transaction snapshot '" + snapshot.replace("'", "''") + "'");
-        // Waiting here, behind someone who waits for our first connection, would never end.
-        sibling.session.execute("lock table " + relation.sql() + " in access share mode nowait");
-        siblings.add(sibling);
-      } catch (SQLException _) {
-        // The server has no more connections for us: fewer will do.
-        if (sibling != null) {
-          sibling.close();
-        }
-        break;
-      }
-    }
-    return siblings;
+    return open(
+        count,
+        () -> connect(url),
+        sibling -> {
+          sibling.beginReading();
+          sibling.session.execute("set transaction snapshot '" + snapshot.replace("'", "''") + "'");
+          // Waiting here, behind someone who waits for our first connection, would never end.
+          sibling.session.execute("lock table " + relation.sql() + " in access share mode nowait");
+        });
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.tabledelta.connectors.jdbc.sql;
 
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** One connection to a database, and what is particular to reading from that kind of database. */
@@ -44,6 +45,37 @@ public abstract class Dialect implements AutoCloseable {
   /** Up to {@code count} more connections that see just the rows that this one does. */
   protected List<Dialect> siblings(Relation relation, int count) throws SQLException {
     return List.of();
+  }
+
+  /** Opens a connection. */
+  @FunctionalInterface
+  protected interface Opener<D> {
+    D open() throws SQLException;
+  }
+
+  /** Makes a new connection see what the first one does. */
+  @FunctionalInterface
+  protected interface Joiner<D> {
+    void join(D sibling) throws SQLException;
+  }
+
+  /** Opens siblings until there are enough or one is refused: fewer will do. */
+  protected static <D extends Dialect> List<Dialect> open(
+      int count, Opener<D> opener, Joiner<D> joiner) {
+    List<Dialect> siblings = new ArrayList<>();
+    D opened = null;
+    try {
+      for (; siblings.size() < count; opened = null) {
+        opened = opener.open();
+        joiner.join(opened);
+        siblings.add(opened);
+      }
+    } catch (SQLException _) {
+      if (opened != null) {
+        opened.close();
+      }
+    }
+    return siblings;
   }
 
   /** Hears that a scan begins or that no scan is left, to hold locks no longer than needed. */

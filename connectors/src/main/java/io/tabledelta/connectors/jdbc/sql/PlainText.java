@@ -13,6 +13,7 @@ import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /**
@@ -26,6 +27,9 @@ public final class PlainText {
   private static final Pattern WIDE_DECIMAL =
       Pattern.compile("-?\\d+(\\.\\d+)?([eE][-+]?\\d{1,3})?");
 
+  private static final Pattern UUID_TEXT =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
   private byte[] text = {};
   private int position;
   private int end;
@@ -33,16 +37,17 @@ public final class PlainText {
   /** Appends the value that {@code bytes[from..to)} spell, or returns false if there is none. */
   public boolean add(byte[] bytes, int from, int to, Cells into) {
     ColumnType type = into.type();
-    if (!type.kind().isScalar()) {
+    if (type.kind() == Kind.UUID) {
+      return addUuid(new String(bytes, from, to - from, ISO_8859_1), into);
+    }
+    if (!type.kind().isScalar() || (!type.isWord() && isPlainDecimal(bytes, from, to, type))) {
       into.addCopy(bytes, from, to - from);
       return true;
     }
     if (type.kind().isFloating() && from < to && bytes[to - 1] >= '0' && bytes[to - 1] <= '9') {
       return addFloating(new String(bytes, from, to - from, ISO_8859_1), into);
     }
-    text = bytes;
-    position = from;
-    end = to;
+    start(bytes, from, to);
     long word =
         switch (type.kind()) {
           case BOOLEAN, INTEGER -> number(0);
@@ -60,6 +65,41 @@ public final class PlainText {
     }
     into.addWord(word);
     return true;
+  }
+
+  private static boolean addUuid(String text, Cells into) {
+    boolean isUuid = UUID_TEXT.matcher(text).matches();
+    if (isUuid) {
+      into.addString(text.toLowerCase(Locale.ROOT));
+    }
+    return isUuid;
+  }
+
+  /** Whether a wide decimal is already spelled as its cell holds it. */
+  private boolean isPlainDecimal(byte[] bytes, int from, int to, ColumnType type) {
+    start(bytes, from, to);
+    skip('-');
+    int whole = skip('0') ? 1 : countDigits();
+    boolean hasPoint = skip('.');
+    int decimals = hasPoint ? countDigits() : 0;
+    return position == end
+        && whole > 0
+        && hasPoint == (decimals > 0)
+        && (type.size() == 0 || (decimals == type.scale() && whole + decimals <= type.size()));
+  }
+
+  private int countDigits() {
+    int first = position;
+    while (position < end && text[position] >= '0' && text[position] <= '9') {
+      position++;
+    }
+    return position - first;
+  }
+
+  private void start(byte[] bytes, int from, int to) {
+    text = bytes;
+    position = from;
+    end = to;
   }
 
   /** A float is spelled as the double that it widens to. */

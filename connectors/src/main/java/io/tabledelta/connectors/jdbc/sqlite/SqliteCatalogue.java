@@ -51,12 +51,7 @@ final class SqliteCatalogue {
     Relation relation =
         new Relation(
             table, dialect.quote(table), session.list(COLUMNS, SqliteCatalogue::column, name));
-    String kind =
-        session
-            .strings(
-                "select iif(wr, 'keyed', type) from pragma_table_list(?) where schema = 'main'",
-                name)
-            .getFirst();
+    String kind = kind(table);
     if (kind.equals("view") || kind.equals("virtual")) {
       return relation;
     }
@@ -80,10 +75,24 @@ final class SqliteCatalogue {
     return rowId == null ? relation : relation.withRowId(SqliteTypes.column(rowId, "INTEGER"));
   }
 
-  /** The first of the rowid's three names that no column has taken. */
-  private static @Nullable String rowId(Relation relation) {
+  private String kind(TableName table) throws SQLException {
+    return session
+        .strings(
+            "select iif(wr, 'keyed', type) from pragma_table_list(?) where schema = 'main'",
+            table.table())
+        .getFirst();
+  }
+
+  /** The first of the rowid's three names that no column has taken; null if there is no rowid. */
+  @Nullable String rowId(Relation relation) throws SQLException {
+    TableName table = relation.table();
+    if (table == null || !kind(table).equals("table")) {
+      return null;
+    }
+    List<String> taken =
+        session.strings("select lower(name) from pragma_table_xinfo(?)", table.table());
     return Stream.of("rowid", "_rowid_", "oid")
-        .filter(name -> relation.columns().stream().noneMatch(c -> c.name().equalsIgnoreCase(name)))
+        .filter(name -> !taken.contains(name))
         .findFirst()
         .orElse(null);
   }

@@ -11,6 +11,7 @@ import io.tabledelta.connectors.jdbc.sql.Inserts;
 import io.tabledelta.connectors.jdbc.sql.Relation;
 import io.tabledelta.connectors.jdbc.sql.Results;
 import io.tabledelta.connectors.jdbc.sql.Scan;
+import io.tabledelta.connectors.jdbc.sql.Sql;
 import io.tabledelta.connectors.jdbc.sql.TableName;
 import io.tabledelta.connectors.jdbc.sql.WritingDialect;
 import io.tabledelta.spi.Destination.Access;
@@ -22,6 +23,8 @@ import org.sqlite.SQLiteErrorCode;
 
 /** SQLite. Transactions are begun by hand, since the driver would begin another after each. */
 public final class SqliteDialect extends WritingDialect {
+
+  private static final int RANGE_ROWS = 1 << 14;
 
   private final SqliteFile file;
   private final SqliteCatalogue catalogue;
@@ -67,7 +70,47 @@ public final class SqliteDialect extends WritingDialect {
 
   @Override
   protected void scan(Scan scan) throws SQLException {
-    Results.scan(session, select(scan), scan, new SqliteValues()::getter);
+    boolean mayPack = scan.relation().table() != null && PackedScan.isExact(session);
+    if (!mayPack || !new PackedScan(scan).read(session, this::read)) {
+      Results.scan(session, select(scan), scan, new SqliteValues()::getter);
+    }
+  }
+
+  @Override
+  protected List<String> ranges(Relation relation) throws SQLException {
+    String rowId = catalogue.rowId(relation);
+    if (rowId == null) {
+      return super.ranges(relation);
+    }
+    List<String> starts =
+        session.strings(
+            """
+            with recursive starts (id) as (
+              select min(%1$s) from %2$s union all
+              select (select %1$s from %2$s where %1$s > starts.id order by %1$s limit 1 offset %3$d)
+              from starts where id is not null)
+            select id from starts
+            """
+                .formatted("t." + rowId, relation.from(), RANGE_ROWS - 1));
+    return Sql.ranges("t." + rowId, Math.max(starts.size(), 1), starts::get);
+  }
+
+  /**
+   * With a write-ahead log, only the write lock keeps another connection from seeing newer rows.
+   */
+  @Override
+  protected List<Dialect> siblings(Relation relation, int count) throws SQLException {
+    if (!isWriting && session.strings("pragma journal_mode").contains("wal")) {
+      return List.of();
+    }
+    return open(
+        count,
+        () -> new SqliteDialect(file, Access.READ),
+        sibling -> {
+          // Waiting here, behind a writer who waits for our first connection, would never end.
+          sibling.session.execute("pragma busy_timeout = 0");
+          sibling.beginReading();
+        });
   }
 
   /** Lets go of the file between scans, or a load into the same file could never commit. */

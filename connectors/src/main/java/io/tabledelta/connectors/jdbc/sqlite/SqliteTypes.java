@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** What SQLite's declared types promise, and the form in which values are stored under each. */
 final class SqliteTypes {
   /** The digits that survive as a REAL. */
-  private static final int REAL_DIGITS = 15;
+  static final int REAL_DIGITS = 15;
 
   private static final int MICROSECONDS = 6;
   private static final Pattern DECLARED =

@@ -8,15 +8,14 @@ import io.tabledelta.connectors.jdbc.sql.Column;
 import io.tabledelta.connectors.jdbc.sql.PlainText;
 import io.tabledelta.connectors.jdbc.sql.Results;
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.Locale;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads SQLite's values, each of which has a type of its own, as the type of their column. */
 final class SqliteValues {
-  private static final Pattern UUID_TEXT =
-      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+  /** What the driver puts in place of bytes that are not UTF-8. */
+  private static final char REPLACEMENT = 0xFFFD;
 
   private final PlainText plain = new PlainText();
 
@@ -31,15 +30,9 @@ final class SqliteValues {
         return false;
       }
       case Double real when kind == Kind.DOUBLE -> into.addDouble(real);
-      case String text when kind == Kind.UUID -> {
-        if (!UUID_TEXT.matcher(text).matches()) {
-          return false;
-        }
-        into.addString(text.toLowerCase(Locale.ROOT));
-      }
       default -> {
         byte[] text = spell(value).getBytes(UTF_8);
-        return kind != Kind.BINARY && kind != Kind.UUID && plain.add(text, 0, text.length, into);
+        return kind != Kind.BINARY && plain.add(text, 0, text.length, into);
       }
     }
     return true;
@@ -60,6 +53,15 @@ final class SqliteValues {
       if (!add(value, into)) {
         throw column.misfit(spell(value), "Correct that value, or declare the column TEXT");
       }
+      if (value instanceof String text
+          && text.indexOf(REPLACEMENT) >= 0
+          && !isUnicode(result.getBytes(position))) {
+        throw column.misfit(text, "That is not valid UTF-8: store it again in that encoding");
+      }
     };
+  }
+
+  private static boolean isUnicode(byte[] bytes) {
+    return Arrays.equals(new String(bytes, UTF_8).getBytes(UTF_8), bytes);
   }
 }
