@@ -30,6 +30,7 @@ pq.write_table(pa.table({
     "fine": pa.array([1, -1], pa.timestamp("ns")),
     "far": pa.array([dt.datetime(9999, 12, 31, 1, 2, 3, 4), None], pa.timestamp("us")),
     "half": pa.array([1.5, None], pa.float16()),
+    "nothing": pa.nulls(2),
 }), "int96.parquet", use_deprecated_int96_timestamps=True, store_schema=False)
 
 long_text = "longer than twelve bytes"

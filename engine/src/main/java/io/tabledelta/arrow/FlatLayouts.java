@@ -148,8 +148,6 @@ final class FlatLayouts {
       require(
           first >= 0 && end <= array.buffers().get(2).byteSize() && ascend(offset, count), OUTSIDE);
       if (isText
-          && end > first
-          && !Memory.isAscii(data + first, end - first)
           && !(Utf8.isValid(data + first, end - first) && startAtCharacters(offset, count, end))) {
         // The bytes under a NULL may be anything.
         long validity = array.validity();

@@ -4,7 +4,6 @@ import io.tabledelta.column.Schema;
 import io.tabledelta.connectors.format.BinaryTable;
 import io.tabledelta.connectors.format.TableWriter;
 import io.tabledelta.spi.Run;
-import io.tabledelta.spi.Table;
 import java.nio.file.Path;
 
 /** Reads and writes Arrow IPC files and streams. */
@@ -12,8 +11,8 @@ public final class ArrowFiles {
   private ArrowFiles() {}
 
   /** A file or a stream, whichever its first bytes say. */
-  public static Table table(Path file) {
-    return binary(file);
+  public static BinaryTable table(Path file) {
+    return new BinaryTable(file, (mapping, run) -> new IpcReader(file.toString(), mapping, run));
   }
 
   public static TableWriter writer(Path file, Schema schema, Run run) {
@@ -22,14 +21,5 @@ public final class ArrowFiles {
 
   public static TableWriter streamWriter(Path file, Schema schema, Run run) {
     return new IpcWriter(file, schema, true);
-  }
-
-  /** Fails if reading the file and writing it again would turn a column into text. */
-  public static void requireRewritable(Path file) {
-    binary(file).requireRewritable();
-  }
-
-  private static BinaryTable binary(Path file) {
-    return new BinaryTable(file, (mapping, run) -> new IpcReader(file.toString(), mapping, run));
   }
 }

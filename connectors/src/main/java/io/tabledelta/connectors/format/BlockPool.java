@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * costs about as much in page faults as filling it does.
  */
 public final class BlockPool implements AutoCloseable {
+  /** Not worth asking for the budget, which may take a while. */
+  private static final long FEW_BYTES = 1 << 20;
+
   private static final long MOST_IDLE_BYTES = 256 << 20;
   private static final int MOST_IDLE_BLOCKS = 1024;
 
@@ -89,7 +92,7 @@ public final class BlockPool implements AutoCloseable {
     }
     idle.add(block);
     idleBytes += block.size();
-    while (idleBytes > Math.min(MOST_IDLE_BYTES, allocator.budget() / 16)
+    while ((idleBytes > FEW_BYTES && idleBytes > Math.min(MOST_IDLE_BYTES, allocator.budget() / 16))
         || idle.size() > MOST_IDLE_BLOCKS) {
       Block oldest = idle.removeFirst();
       idleBytes -= oldest.size();

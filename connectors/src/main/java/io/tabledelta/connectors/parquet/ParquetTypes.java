@@ -34,6 +34,14 @@ final class ParquetTypes {
     Struct detail = element.struct(Element.LOGICAL).struct(logical);
     int converted = (int) element.number(Element.CONVERTED, -1);
     Physical physical = leaf.physical();
+    if (logical == Logical.ALWAYS_NULL) {
+      return new Decoding(
+          ColumnType.TEXT,
+          Conversion.eachCell(
+              (_, _) -> {
+                throw new MalformedException("a column of the NULL type has a value");
+              }));
+    }
     if (logical == Logical.DECIMAL || converted == Converted.DECIMAL) {
       boolean isModern = logical == Logical.DECIMAL;
       int digits = isModern ? detail.count(Detail.PRECISION) : element.count(Element.PRECISION);

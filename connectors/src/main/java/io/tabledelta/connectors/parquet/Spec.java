@@ -65,6 +65,7 @@ final class Spec {
     int TIME = 7;
     int TIMESTAMP = 8;
     int INTEGER = 10;
+    int ALWAYS_NULL = 11;
     int JSON = 12;
     int UUID = 14;
     int FLOAT16 = 15;

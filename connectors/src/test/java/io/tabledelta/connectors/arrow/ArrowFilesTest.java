@@ -90,7 +90,7 @@ class ArrowFilesTest {
     copy(ArrowFiles.table(fixture("layouts.arrow")), file, 2);
     assertThat(describe(ArrowFiles.table(file)))
         .containsExactlyElementsOf(LAYOUTS.lines().toList());
-    ArrowFiles.requireRewritable(file);
+    ArrowFiles.table(file).requireRewritable();
   }
 
   @Test
@@ -101,7 +101,7 @@ class ArrowFilesTest {
 
   @Test
   void aFileWithDurationsIsNotRewritten() {
-    assertThatThrownBy(() -> ArrowFiles.requireRewritable(fixture("layouts.arrow")))
+    assertThatThrownBy(() -> ArrowFiles.table(fixture("layouts.arrow")).requireRewritable())
         .hasMessageContaining("\"span\"");
   }
 

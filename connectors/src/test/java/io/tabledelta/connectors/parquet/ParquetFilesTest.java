@@ -179,7 +179,7 @@ class ParquetFilesTest {
   void int96KeepsNanosecondsOrDistantYears() {
     assertThat(columns(ParquetFiles.table(fixture("int96.parquet")), 9))
         .hasToString(
-            "[[1970-01-01 00:00:00.000000001, 1969-12-31 23:59:59.999999999], [9999-12-31 01:02:03.000004, null], [1.5, null]]");
+            "[[1970-01-01 00:00:00.000000001, 1969-12-31 23:59:59.999999999], [9999-12-31 01:02:03.000004, null], [1.5, null], [null, null]]");
     assertThat(columns(ParquetFiles.table(shared("int96_from_spark.parquet")), 9).getFirst())
         .containsExactly(
             "2024-01-01 20:34:56.123456Z",
@@ -216,6 +216,12 @@ class ParquetFilesTest {
   }
 
   @Test
+  void aColumnOfNoTypeIsText() {
+    assertThat(schema(ParquetFiles.table(fixture("int96.parquet"))).fields().getLast().type())
+        .isEqualTo(ColumnType.TEXT);
+  }
+
+  @Test
   void typesThatParquetLacksComeBack() {
     Schema schema =
         Schema.of(
@@ -244,11 +250,11 @@ class ParquetFilesTest {
     Path spans =
         write("select i, interval '14 months 2 days 3.5 seconds' span", 1, "compression snappy");
     assertThat(columns(ParquetFiles.table(spans), 9).getLast()).containsExactly("P14M2DT3.5S");
-    assertThatThrownBy(() -> ParquetFiles.requireRewritable(spans))
+    assertThatThrownBy(() -> ParquetFiles.table(spans).requireRewritable())
         .hasMessageContaining("\"span\"");
-    assertThatThrownBy(() -> ParquetFiles.requireRewritable(fixture("v2-deltas.parquet")))
+    assertThatThrownBy(() -> ParquetFiles.table(fixture("v2-deltas.parquet")).requireRewritable())
         .hasMessageContaining("\"tags\"");
-    ParquetFiles.requireRewritable(fixture("int96.parquet"));
+    ParquetFiles.table(fixture("int96.parquet")).requireRewritable();
   }
 
   @Test
