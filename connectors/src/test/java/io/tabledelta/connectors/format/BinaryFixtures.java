@@ -61,7 +61,9 @@ public final class BinaryFixtures {
         Collections.shuffle(order, new Random(1));
         int[] shuffled = order.stream().mapToInt(row -> row).toArray();
         rows.clear();
-        batch.read(all, shuffled, 0, shuffled.length / 2, rows.columns());
+        for (int i = 0; i < shuffled.length / 2; i++) {
+          batch.read(all, shuffled, i, i + 1, rows.columns());
+        }
         batch.read(all, shuffled, shuffled.length / 2, shuffled.length, rows.columns());
         for (int column : all) {
           String[] texts = new String[shuffled.length];
