@@ -91,6 +91,6 @@ final class MergeCommand implements TableCommand, Callable<Integer> {
   }
 
   private Destination destination() {
-    return Tables.destination(destinationLocation, ReadingOptions.forOld(command));
+    return Tables.destination(destinationLocation, ReadingOptions.forDestination(command));
   }
 }

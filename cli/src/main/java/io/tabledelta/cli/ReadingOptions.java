@@ -4,6 +4,7 @@ import io.tabledelta.connectors.format.ReadOptions;
 import io.tabledelta.error.TableDeltaException;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
 import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Model.CommandSpec;
@@ -20,6 +21,9 @@ final class ReadingOptions {
       BiFunction<ReadOptions, String, ReadOptions> apply) {}
 
   private static final List<String> PREFIXES = List.of("--", "--old-", "--new-");
+
+  private static final Set<String> FRAMING =
+      Set.of("skip-rows", "skip-footer", "header-rows", "no-header", "input-format");
 
   private static final List<Definition> DEFINITIONS =
       List.of(
@@ -97,20 +101,29 @@ final class ReadingOptions {
     }
   }
 
-  /** How to read the old side, which is a merge's destination. */
+  /** How to read the old side. */
   static ReadOptions forOld(CommandSpec command) {
-    return read(command, "--old-");
+    return read(command, "--old-", Set.of());
+  }
+
+  /**
+   * How to read a merge's destination. What frames the source's rows is no part of it: to skip as
+   * many of its own would lose them.
+   */
+  static ReadOptions forDestination(CommandSpec command) {
+    return read(command, "--old-", FRAMING);
   }
 
   /** How to read the new side, which is a merge's source. */
   static ReadOptions forNew(CommandSpec command) {
-    return read(command, "--new-");
+    return read(command, "--new-", Set.of());
   }
 
-  private static ReadOptions read(CommandSpec command, String side) {
+  private static ReadOptions read(CommandSpec command, String side, Set<String> onlyForSide) {
     ReadOptions options = ReadOptions.DEFAULTS;
     for (Definition definition : DEFINITIONS) {
-      for (String prefix : List.of(PREFIXES.getFirst(), side)) {
+      boolean isShared = !onlyForSide.contains(definition.name());
+      for (String prefix : isShared ? List.of(PREFIXES.getFirst(), side) : List.of(side)) {
         OptionSpec option = command.findOption(prefix + definition.name());
         for (String value : option.stringValues()) {
           options = definition.apply().apply(options, value);

@@ -1,5 +1,7 @@
 package io.tabledelta.rule;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Kind;
 import io.tabledelta.memory.Memory;
@@ -11,11 +13,13 @@ import io.tabledelta.value.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +31,7 @@ public final class ChangePattern {
     SPACES,
     CASE,
     LOOK_ALIKES,
+    ENCODING,
     NUMBER_SPELLING,
     DATE_SPELLING,
     SERIAL_DATES,
@@ -99,6 +104,7 @@ public final class ChangePattern {
       case SPACES -> Texts.trim(text(older, row)).equals(Texts.trim(text(newer, row)));
       case CASE -> Texts.foldCase(text(older, row)).equals(Texts.foldCase(text(newer, row)));
       case LOOK_ALIKES -> Texts.foldLook(text(older, row)).equals(Texts.foldLook(text(newer, row)));
+      case ENCODING -> isGarbled(older, newer, row) || isGarbled(newer, older, row);
       case NUMBER_SPELLING ->
           read(older, Reading.POINT, newer, Reading.POINT, row)
               && left.sameValue(right)
@@ -124,6 +130,12 @@ public final class ChangePattern {
   private boolean spellsNull(String text) {
     nullSpelling = text.compareTo(nullSpelling) > 0 ? text : nullSpelling;
     return Texts.isWordForNull(text);
+  }
+
+  private static boolean isGarbled(Cells garbled, Cells meant, int row) {
+    return Stream.of(ISO_8859_1, Charset.forName("windows-1252"))
+        .anyMatch(
+            codePage -> text(meant, row).equals(Texts.ungarble(text(garbled, row), codePage)));
   }
 
   private static boolean hasShortYear(Cells cells, int row) {
@@ -217,6 +229,8 @@ public final class ChangePattern {
       case CASE -> "of letter case. --ignore-case=" + column + " would ignore them.";
       case LOOK_ALIKES ->
           "between characters that look alike, such as a space and a no-break space, or of line ends. No option ignores them.";
+      case ENCODING ->
+          "as if UTF-8 had been read in a code page. Name the encoding of one side alone, with --old-encoding or --new-encoding.";
       case NUMBER_SPELLING ->
           "of a number's spelling. --type " + column + "=number would ignore them.";
       case DATE_SPELLING ->

@@ -4,6 +4,9 @@ import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Kind;
 import io.tabledelta.memory.Allocator;
+import io.tabledelta.value.Reading;
+import io.tabledelta.value.Respeller;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compares the cells of an old column with those of a new one. Each side is first brought to a
@@ -42,6 +45,16 @@ public interface ColumnRule {
     return older.kind() == Kind.UNTYPED
         && newer.kind() == Kind.UNTYPED
         && (kind == Kind.UNTYPED || kind.isScalar());
+  }
+
+  /** What spells new values for a text file's old column; null if the two meet only as text. */
+  static @Nullable Respeller respeller(
+      Operand older, Operand newer, Leniency leniency, boolean isKey) {
+    Kind kind = meetingKind(older.type(), newer.type(), leniency);
+    boolean byValue = kind.isScalar() || (kind == Kind.UNTYPED && !isKey);
+    return byValue && older.type().kind() == Kind.UNTYPED
+        ? new Respeller(newer.text(), older.text(), Reading.of(kind))
+        : null;
   }
 
   /** The kind of value as which two columns meet. */

@@ -32,12 +32,19 @@ public final class Respeller {
 
   private final TextColumn source;
   private final TextColumn target;
+  private final @Nullable Reading known;
   private final TextParser sourceParser;
   private final Scalar value = new Scalar();
   private final Map<Reading, Boolean> sharedKinds = new EnumMap<>(Reading.class);
   private @Nullable DateTimeFormatter datePattern;
 
-  public Respeller(TextColumn source, TextColumn target) {
+  /**
+   * A respeller for one pair of columns.
+   *
+   * @param known the kind of value that they are compared as, or null if their text decides that
+   */
+  public Respeller(TextColumn source, TextColumn target, @Nullable Reading known) {
+    this.known = known;
     this.source = source;
     this.target = target;
     this.sourceParser = new TextParser(source.notation());
@@ -58,25 +65,35 @@ public final class Respeller {
     }
     Reading first = Objects.requireNonNull(Reading.of(kind));
     value.load(cells, row);
-    return holds(target.profile(), first) ? spell(first, first, kind != Kind.DATE, 0) : null;
+    boolean hasHabit = known == first && profile(target).example(first) != null;
+    return hasHabit ? spell(first, first, kind != Kind.DATE, 0) : null;
   }
 
-  private static boolean holds(Profile profile, Reading kind) {
-    return profile.fits(kind) && !(kind.isNumber() && profile.zerosMayMatter());
+  private Profile profile(TextColumn column) {
+    return column.profiles().apply(known);
+  }
+
+  private boolean holds(TextColumn column, Reading kind) {
+    Profile profile = profile(column);
+    return known != null
+        ? known == kind
+        : profile.fits(kind) && !(kind.isNumber() && profile.zerosMayMatter());
   }
 
   private @Nullable String respellText(Cells cells, int row, Reading first) {
     Reading reading =
         sourceParser.parseEitherWay(cells.address(row), cells.length(row), first, value);
-    if (reading == null || !sharedKinds.computeIfAbsent(first, this::isShared)) {
+    if (reading == null
+        || sourceParser.mayBeCode()
+        || !sharedKinds.computeIfAbsent(first, this::isShared)) {
       return null;
     }
-    if (target.profile().isUntold(first)) {
+    if (profile(target).isUntold(first)) {
       // Two columns that do not show their reading are taken to share one.
       return null;
     }
     if (sourceParser.wasAmbiguous()) {
-      Reading decided = source.profile().decided(first);
+      Reading decided = profile(source).decided(first);
       reading = decided != null ? decided : sourceParser.customary();
       if (reading == null) {
         throw source.ambiguous(Texts.quote(cells.string(row)), first);
@@ -88,15 +105,15 @@ public final class Respeller {
 
   /** Whether the columns are compared as this kind of value, and not as text. */
   private boolean isShared(Reading kind) {
-    return target.profile().example(kind) != null
-        && holds(target.profile(), kind)
-        && holds(source.profile(), kind)
-        && source.profile().sharesCurrency(target.profile());
+    return profile(target).example(kind) != null
+        && holds(target, kind)
+        && holds(source, kind)
+        && profile(source).sharesCurrency(profile(target));
   }
 
   private @Nullable String spell(Reading kind, Reading otherwise, boolean hasTime, int currency) {
     Reading chosen = target.notation().chosen(kind);
-    Reading reading = chosen != null ? chosen : target.profile().decided(kind);
+    Reading reading = chosen != null ? chosen : profile(target).decided(kind);
     return switch (value.family()) {
       case NUMBER -> number(reading != null ? reading : otherwise, currency);
       case MOMENT -> moment(reading, hasTime);
@@ -105,7 +122,7 @@ public final class Respeller {
   }
 
   private String number(Reading mark, int ownCurrency) {
-    Profile profile = target.profile();
+    Profile profile = profile(target);
     BigDecimal number = value.toBigDecimal().stripTrailingZeros();
     String plain =
         number.abs().setScale(Math.max(number.scale(), profile.fixedDecimals())).toPlainString();
@@ -125,7 +142,7 @@ public final class Respeller {
   }
 
   private @Nullable String moment(@Nullable Reading order, boolean hasTime) {
-    String example = target.profile().example(Reading.DAY_FIRST);
+    String example = profile(target).example(Reading.DAY_FIRST);
     if (example == null || Math.abs(value.seconds()) > 1L << 40) {
       return null;
     }

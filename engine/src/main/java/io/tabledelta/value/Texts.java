@@ -1,9 +1,13 @@
 package io.tabledelta.value;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.tabledelta.memory.Memory;
+import java.nio.charset.Charset;
 import java.text.Normalizer;
 import java.util.Locale;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The foldings under which two texts may count as one, and how text is shown to a person. */
 public final class Texts {
@@ -58,6 +62,12 @@ public final class Texts {
         .filter(c -> c != '\r' && Character.getType(c) != Character.FORMAT)
         .forEach(c -> plain.append((char) c));
     return plain.toString();
+  }
+
+  /** The UTF-8 text that reads as this one in a code page; null if none does, or only itself. */
+  public static @Nullable String ungarble(String text, Charset codePage) {
+    String meant = new String(text.getBytes(codePage), UTF_8);
+    return meant.length() < text.length() && meant.indexOf('\uFFFD') < 0 ? meant : null;
   }
 
   /** Drops white space, no-break spaces included, from both ends. */

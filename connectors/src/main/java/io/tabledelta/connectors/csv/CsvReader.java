@@ -125,10 +125,11 @@ final class CsvReader implements TableReader, Rewritable {
   @Override
   public Schema schema() {
     int columns = header.syntax().columns();
-    return Headers.schema(
-        options.header()
-            ? header.row().cells().subList(0, columns)
-            : Collections.nCopies(columns, ""));
+    return file.limitToEncoding(
+        Headers.schema(
+            options.header()
+                ? header.row().cells().subList(0, columns)
+                : Collections.nCopies(columns, "")));
   }
 
   /** Splits remember their scan, so to scan again costs only the decoding. */

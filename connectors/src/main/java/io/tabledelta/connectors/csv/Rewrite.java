@@ -7,15 +7,20 @@ import io.tabledelta.connectors.format.Lines;
 import io.tabledelta.connectors.format.TableWriter;
 import io.tabledelta.connectors.format.TextBuffer;
 import io.tabledelta.connectors.format.TextFile;
+import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.Memory;
+import io.tabledelta.value.Texts;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Starts a new version of a file, with all that stands around its rows copied as it is. */
 record Rewrite(TextFile file, Header header, Body body) {
+  private static final int SAMPLE_BYTES = 1 << 16;
+
   TableWriter writer(Path target, Schema schema, Allocator allocator) {
+    requireTrueEncoding();
     Syntax syntax = body.syntax();
     Style style =
         new Style(syntax, header.quotedColumns(schema.size()), lineEnd(), file.encoding());
@@ -36,6 +41,24 @@ record Rewrite(TextFile file, Header header, Body body) {
     TextBuffer foot = new TextBuffer();
     copy(Lines.skipBreak(body.end(), file.end()), file.end(), foot);
     return new CsvWriter(target, style, head, foot);
+  }
+
+  /** Any bytes are valid in a code page, so an option meant for the source would mix encodings. */
+  private void requireTrueEncoding() {
+    if (file.encoding().newEncoder().maxBytesPerChar() > 1) {
+      return;
+    }
+    long start = file.start();
+    while (start < file.end() && Memory.getByte(start) >= 0) {
+      start++;
+    }
+    long end = body.lines().next(Math.min(start + SAMPLE_BYTES, file.end()), file.end());
+    String sample = new String(Memory.bytes(start, Math.toIntExact(end - start)), UTF_8);
+    if (Texts.ungarble(sample, file.encoding()) != null) {
+      throw new TableDeltaException(
+          "%s holds UTF-8, not %s. Name the source's encoding alone, with --new-encoding."
+              .formatted(file.name(), file.encoding()));
+    }
   }
 
   private String lineEnd() {

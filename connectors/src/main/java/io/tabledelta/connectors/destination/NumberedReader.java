@@ -46,11 +46,6 @@ record NumberedReader(@Nullable TableReader file, Schema schema, int ownColumns)
   }
 
   @Override
-  public List<String> doubts() {
-    return file == null ? List.of() : file.doubts();
-  }
-
-  @Override
   public Notation notation() {
     return file == null ? Notation.UNKNOWN : file.notation();
   }

@@ -3,6 +3,10 @@ package io.tabledelta.connectors.format;
 import static java.nio.charset.CodingErrorAction.REPLACE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.Domain;
+import io.tabledelta.column.Field;
+import io.tabledelta.column.Schema;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.spi.Run;
@@ -20,6 +24,7 @@ import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A text file as UTF-8 bytes in memory, not yet validated. A plain file is mapped where it lies;
@@ -108,6 +113,28 @@ public record TextFile(
           "Standard input can be read only once. Give a file in place of one -.");
     }
     return System.in;
+  }
+
+  /** Columns that refuse, in a load, any character which the file's encoding lacks. */
+  public Schema limitToEncoding(Schema schema) {
+    if (encoding.contains(UTF_8)) {
+      return schema;
+    }
+    Domain encodable =
+        new Domain() {
+          @Override
+          public @Nullable String refusal(Cells cells, int row) {
+            boolean fits =
+                cells.type().isWord()
+                    || Memory.isAscii(cells.address(row), cells.length(row))
+                    || encoding.newEncoder().canEncode(cells.string(row));
+            return fits ? null : "would lose characters that " + encoding + " lacks";
+          }
+        };
+    return new Schema(
+        schema.fields().stream()
+            .map(field -> new Field(field.name(), field.type(), field.traits(), encodable))
+            .toList());
   }
 
   public long end() {

@@ -14,8 +14,11 @@ import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.plan.ColumnPair;
 import io.tabledelta.plan.PerColumn;
 import io.tabledelta.plan.Role;
+import io.tabledelta.rule.ColumnRule;
+import io.tabledelta.rule.Operand;
 import io.tabledelta.spi.Edit;
 import io.tabledelta.spi.Edit.Action;
+import io.tabledelta.value.Respeller;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -83,9 +86,17 @@ final class Edits {
             dimension.columns(List.of(Job.SURROGATE)));
   }
 
+  private Filler fromSource(ColumnPair pair) {
+    Operand target = terms.history().table().operand(pair.oldColumn());
+    Operand source = terms.source().input().operand(pair.newColumn());
+    Respeller respeller =
+        ColumnRule.respeller(target, source, pair.leniency(), pair.role() == Role.KEY);
+    return respeller == null ? Filler.fromSource(pair) : Filler.respelled(pair, respeller);
+  }
+
   private Edit newKey() {
     Map<Integer, Filler> set = bookkeeping.starting(false);
-    terms.plan().pairs().forEach(pair -> set.put(pair.oldColumn(), Filler.fromSource(pair)));
+    terms.plan().pairs().forEach(pair -> set.put(pair.oldColumn(), fromSource(pair)));
     return edit(Step.NEW_KEY, Action.INSERT, new int[0], set);
   }
 
@@ -93,7 +104,7 @@ final class Edits {
     Map<Integer, Filler> set = bookkeeping.starting(false);
     for (ColumnPair pair : terms.plan().pairs()) {
       if (pair.role() != Role.KEY && pair.role() != Role.TYPE0) {
-        set.put(pair.oldColumn(), Filler.fromSource(pair));
+        set.put(pair.oldColumn(), fromSource(pair));
       }
     }
     putPrevious(set, _ -> true);
@@ -127,7 +138,7 @@ final class Edits {
     for (ColumnPair pair : terms.plan().pairs()) {
       int position = compared.indexOf(pair);
       if (pair.role() == Role.UNTRACKED) {
-        set.put(pair.oldColumn(), Filler.fromSource(pair));
+        set.put(pair.oldColumn(), fromSource(pair));
       } else if (position >= 0
           ? agenda.isOverwritten(position)
           : pair.role() == Role.TYPE0 && agenda.count(Fate.FILL) > 0) {
@@ -135,8 +146,7 @@ final class Edits {
             (judge, row) ->
                 position >= 0 ? judge.isChanged(position, row) : judge.fate(row) == Fate.FILL;
         set.put(
-            pair.oldColumn(),
-            Filler.fromSource(pair).where(isWritten, Filler.stored(pair.oldColumn())));
+            pair.oldColumn(), fromSource(pair).where(isWritten, Filler.stored(pair.oldColumn())));
       }
     }
     putPrevious(set, agenda::isOverwritten);
@@ -196,8 +206,7 @@ final class Edits {
         Filler.Test isWritten =
             (judge, row) -> judge.isChanged(position, row) || judge.fate(row).isNewVersion();
         set.put(
-            pair.oldColumn(),
-            Filler.fromSource(pair).where(isWritten, Filler.stored(pair.oldColumn())));
+            pair.oldColumn(), fromSource(pair).where(isWritten, Filler.stored(pair.oldColumn())));
       }
     }
     return set;

@@ -3,6 +3,7 @@ package io.tabledelta.dimension.load;
 import io.tabledelta.column.Cells;
 import io.tabledelta.dimension.convert.Converter;
 import io.tabledelta.plan.ColumnPair;
+import io.tabledelta.value.Respeller;
 import java.util.function.IntConsumer;
 
 /** Gives one column of an edit its values. */
@@ -26,6 +27,21 @@ interface Filler {
     return (judge, into) -> {
       Cells cells = judge.newer(pair.newColumn());
       return row -> Converter.addAsStored(cells, row, into);
+    };
+  }
+
+  /** As {@link #fromSource}, but spelled as a text file's column spells such values. */
+  static Filler respelled(ColumnPair pair, Respeller respeller) {
+    return (judge, into) -> {
+      Cells cells = judge.newer(pair.newColumn());
+      return row -> {
+        String text = respeller.respell(cells, row);
+        if (text == null) {
+          Converter.addAsStored(cells, row, into);
+        } else {
+          into.addString(text);
+        }
+      };
     };
   }
 
