@@ -89,7 +89,8 @@ public final class Dimension {
   private int usualColumn(Job job, DimensionOptions options) {
     if (job == Job.SURROGATE) {
       int[] primary = schema.columnsWith(Trait.PRIMARY_KEY);
-      return primary.length == 1 ? primary[0] : NONE;
+      // A file has no primary key, so the column that --create made is known by its name.
+      return primary.length == 0 ? find("sk") : primary.length == 1 ? primary[0] : NONE;
     }
     String name = job.usualName(options);
     int column = name == null ? NONE : find(name);
