@@ -9,6 +9,7 @@ import io.tabledelta.value.Texts;
 import io.tabledelta.value.Values;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.UUID;
 
 /** Compares columns as text or bytes. A typed column that meets text here is spelled out. */
 final class TextRule implements ColumnRule {
