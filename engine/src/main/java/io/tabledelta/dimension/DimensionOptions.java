@@ -51,6 +51,9 @@ public final class DimensionOptions implements Cloneable, Serializable {
   public boolean addColumns;
   public boolean dryRun;
 
+  /** Whether the load only adds inferred members, for the keys that have no row at all. */
+  public boolean infers;
+
   /** A copy of the settings with the roles that a preset implies: dbt versions every column. */
   public Settings applyPreset(Settings given) {
     Settings settings = given.copy();

@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -43,6 +44,7 @@ public final class Auditor {
 
   private final History history;
   private final Dimension dimension;
+  private final List<ColumnPair> key;
   private final Keys keys;
   private final Lineage lineage;
   private final boolean comparesValues;
@@ -50,7 +52,8 @@ public final class Auditor {
   private final long[] counts = new long[Issue.values().length];
   private final Map<Issue, List<String>> examples = new EnumMap<>(Issue.class);
 
-  private Auditor(Input table, Settings settings, DimensionOptions options, Instant time, Run run) {
+  /** Scans the table. */
+  public Auditor(Input table, Settings settings, DimensionOptions options, Instant time, Run run) {
     this.dimension =
         new Dimension(table.name(), table.schema(), options, keyColumns(table, settings));
     Heading heading = new Heading(table.name(), table.schema(), dimension.reserved());
@@ -66,6 +69,7 @@ public final class Auditor {
             Plan.oldColumns(type2.isEmpty() ? plan.compared() : type2),
             dimension.columns(List.of(Job.MARK)));
     this.history = new History(table, dimension, options, settings.zone, time, run.allocator());
+    this.key = plan.keys();
     this.keys = new Keys(plan, table, table, settings, run.allocator());
     this.lineage = new Lineage(history, keys, values, run);
     this.comparesValues = values.length > 0;
@@ -86,25 +90,54 @@ public final class Auditor {
       reader.expect(settings.key, List.of());
       Auditor auditor =
           new Auditor(new Input(table.name(), reader, run), collated, options, time, run);
-      auditor.lineage.forEachKey(auditor::inspect);
+      List<Audit.Finding> findings = auditor.walk(_ -> {});
       reader.verifyUnchanged();
       if (!auditor.dimension.keepsHistory()) {
         run.warn(
             "No history column was named or found, so every row counts as current. Name them with --valid-from, --valid-to, --current or --version-column.");
       }
-      List<Audit.Finding> findings = new ArrayList<>();
-      auditor.examples.forEach(
-          (issue, some) ->
-              findings.add(
-                  new Audit.Finding(issue, auditor.counts[issue.ordinal()], List.copyOf(some))));
       return new Audit(
           table.name(),
           auditor.lineage.rows(),
           auditor.lineage.keys(),
-          List.copyOf(findings),
+          findings,
           run.warnings(),
           time);
     }
+  }
+
+  public History history() {
+    return history;
+  }
+
+  public List<ColumnPair> key() {
+    return key;
+  }
+
+  public Lineage lineage() {
+    return lineage;
+  }
+
+  /** Inspects each key's versions, and then shows them to {@code listener}. Only once. */
+  public List<Audit.Finding> walk(Consumer<List<Version>> listener) {
+    Consumer<List<Version>> inspector = this::inspect;
+    lineage.forEachKey(inspector.andThen(listener));
+    return examples.entrySet().stream()
+        .map(
+            found ->
+                new Audit.Finding(
+                    found.getKey(),
+                    counts[found.getKey().ordinal()],
+                    List.copyOf(found.getValue())))
+        .toList();
+  }
+
+  /**
+   * How far from an end the next start may be, with no gap or overlap. A clock that ticks unevenly,
+   * as one of 3 or 4 ms does, may put it a little late.
+   */
+  public long slack() {
+    return Math.max(history.closedTick() - 1, 0);
   }
 
   private void inspect(List<Version> versions) {
@@ -131,14 +164,14 @@ public final class Auditor {
     }
   }
 
-  private boolean isSpecial(Version version) {
+  public boolean isSpecial(Version version) {
     return version.surrogate() <= 0
         && version.surrogate() != Counter.NO_NUMBER
         && lineage.lowSurrogates() <= Dimension.MOST_SPECIAL_MEMBERS;
   }
 
   /** Where rows cannot end, the current ones are those that no later one replaces. */
-  private List<Version> current(List<Version> versions) {
+  public List<Version> current(List<Version> versions) {
     if (dimension.canEndRows()) {
       return versions.stream()
           .filter(version -> version.isOpen() || version.flagDisagrees())
@@ -165,8 +198,7 @@ public final class Auditor {
   /** {@code reach} is the earlier version that ends last. */
   private void inspect(Version previous, Version reach, Version version) {
     boolean hasRanges = dimension.has(Job.START) && dimension.has(Job.END);
-    // A clock that ticks unevenly, as one of 3 or 4 ms does, may put the next start a little late.
-    long slack = Math.max(history.closedTick() - 1, 0);
+    long slack = slack();
     if (hasRanges
         ? version.start() + slack < reach.end()
         : dimension.has(Job.START) && version.start() == previous.start()) {

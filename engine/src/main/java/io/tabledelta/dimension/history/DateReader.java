@@ -18,14 +18,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads a column of times, whether it is typed, text, or integers such as 20240131. For one thread.
  */
-final class DateReader {
+public final class DateReader {
   private final Timeline timeline;
   private final Kind kind;
   private final @Nullable TextReader text;
   private final Scalar value = new Scalar();
   private final String place;
+  private final String remedy;
 
   DateReader(Input table, int column, Timeline timeline) {
+    this(table, column, timeline, "name the history columns with --valid-from and --valid-to");
+  }
+
+  /** {@code remedy} is for a user who has named the wrong column. */
+  public DateReader(Input table, int column, Timeline timeline, String remedy) {
+    this.remedy = remedy;
     Field field = table.schema().field(column);
     this.timeline = timeline;
     this.kind = field.type().kind();
@@ -33,7 +40,7 @@ final class DateReader {
     this.place = "%s, column \"%s\"".formatted(table.name(), field.name());
   }
 
-  long read(Cells cells, int row, long ifNull) {
+  public long read(Cells cells, int row, long ifNull) {
     if (cells.isNull(row) || (text != null && cells.length(row) == 0)) {
       return ifNull;
     }
@@ -65,7 +72,7 @@ final class DateReader {
 
   private TableDeltaException noDate(Cells cells, int row) {
     return new TableDeltaException(
-        "%s: %s is not a date. Correct it, or name the history columns with --valid-from and --valid-to."
-            .formatted(place, Texts.quote(requireNonNull(Values.text(cells, row)))));
+        "%s: %s is not a date. Correct it, or %s."
+            .formatted(place, Texts.quote(requireNonNull(Values.text(cells, row))), remedy));
   }
 }

@@ -57,7 +57,7 @@ public final class KeyEncoder {
     return part.type().isWord() ? Long.BYTES : Math.max(part.length(row), 0);
   }
 
-  Cells encoded() {
+  public Cells encoded() {
     return encoded;
   }
 }

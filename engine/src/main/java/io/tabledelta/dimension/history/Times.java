@@ -155,7 +155,9 @@ public final class Times {
 
   /** Refuses a load that would write into the past. */
   public void requireNotBackDated() {
-    if (history.options.changedAt == null && cut(survey.latestTime()) > loadTime) {
+    if (history.options.changedAt == null
+        && !history.options.infers
+        && cut(survey.latestTime()) > loadTime) {
       throw new TableDeltaException(
           ("The load time, %s, is before the latest start or end in %s, %s, so ranges would overlap."
                   + " Give a later --as-of, or date each change from the source with --changed-at.")

@@ -88,7 +88,7 @@ final class Bookkeeping {
   Map<Integer, Filler> touching(boolean isMissing) {
     Map<Integer, Filler> set = new LinkedHashMap<>(stamps);
     putFlag(set, Job.MARK, isMissing);
-    putFlag(set, Job.INFERRED, false);
+    putFlag(set, Job.INFERRED, terms.options().infers);
     return set;
   }
 

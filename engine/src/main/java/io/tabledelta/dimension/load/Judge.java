@@ -139,6 +139,10 @@ final class Judge {
   }
 
   private void reviewMatch(int row) {
+    if (terms.options().infers) {
+      pairs.setKind(row, ChangeKind.UNCHANGED);
+      return;
+    }
     if (isLive(row) && stored.isInferred(row)) {
       pairs.setKind(row, ChangeKind.CHANGED_TYPE1);
       return;
