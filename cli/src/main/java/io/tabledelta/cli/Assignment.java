@@ -5,7 +5,7 @@ import io.tabledelta.plan.PerColumn;
 import java.util.List;
 
 /** An option's {@code COL=VALUE}. */
-record Assignment(String column, String value) {
+public record Assignment(String column, String value) {
   static Assignment required(String text, String option) {
     int equals = text.indexOf('=');
     if (equals <= 0) {
@@ -16,12 +16,12 @@ record Assignment(String column, String value) {
   }
 
   /** A request's method that takes a column and a value. */
-  interface Setter<R> {
+  public interface Setter<R> {
     R set(R request, String column, String value);
   }
 
   /** Gives a request each {@code COL=VALUE} of an option. */
-  static <R> R applyEach(R request, List<String> texts, String option, Setter<R> setter) {
+  public static <R> R applyEach(R request, List<String> texts, String option, Setter<R> setter) {
     R result = request;
     for (String text : texts) {
       Assignment assignment = required(text, option);

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say how a dimension keeps its history. */
-final class HistoryOptions {
+public final class HistoryOptions {
   @Option(
       names = "--valid-from",
       paramLabel = "COL",
@@ -66,7 +66,7 @@ final class HistoryOptions {
           "For a missing key: keep (the default), expire, flag:COL, tombstone:COL or delete.")
   @Nullable String onMissing;
 
-  <R extends DimensionRequest<R>> R applyTo(R request) {
+  public <R extends DimensionRequest<R>> R applyTo(R request) {
     R r = given(request, validFrom, DimensionRequest::validFrom);
     r = given(r, validTo, DimensionRequest::validTo);
     r = given(r, current, HistoryOptions::current);
@@ -83,7 +83,7 @@ final class HistoryOptions {
     return given(r, onMissing, DimensionRequest::onMissing);
   }
 
-  static <R> R given(R request, @Nullable String value, BiFunction<R, String, R> option) {
+  public static <R> R given(R request, @Nullable String value, BiFunction<R, String, R> option) {
     return value == null ? request : option.apply(request, value);
   }
 

@@ -13,8 +13,8 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** Runs one command, and turns its outcome into an exit status. */
 public final class Main {
-  static final int SUCCESS = 0;
-  static final int DIFFERENT = 1;
+  public static final int SUCCESS = 0;
+  public static final int DIFFERENT = 1;
   static final int FAILURE = 2;
   static final int INTERRUPTED = 130;
 
@@ -22,7 +22,7 @@ public final class Main {
   private static final int SECONDS_TO_CLEAN_UP = 5;
 
   private static final List<String> COMMANDS =
-      List.of("diff", "merge", "check", "run", "completion", "help");
+      List.of("diff", "merge", "check", "run", "keymap", "lookup", "completion", "help");
 
   private Main() {}
 
@@ -106,6 +106,8 @@ public final class Main {
       case "merge" -> new MergeCommand();
       case "check" -> new CheckCommand();
       case "run" -> new RunCommand();
+      case "keymap" -> KeyMapCommands.find("KeyMapCommand", name, KeyMapCommands.KEYMAP);
+      case "lookup" -> KeyMapCommands.find("LookupCommand", name, KeyMapCommands.LOOKUP);
       case "completion" -> new CompletionCommand();
       default -> new HelpCommand();
     };

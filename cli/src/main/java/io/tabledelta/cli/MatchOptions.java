@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say how rows are matched and compared, and with what resources. */
-final class MatchOptions {
+public final class MatchOptions {
   @Option(
       names = {"-k", "--key"},
       split = ",",
@@ -148,7 +148,7 @@ final class MatchOptions {
   @Option(names = "--temp-dir", paramLabel = "DIR", description = "Where temporary files go.")
   @Nullable Path tempDirectory;
 
-  <R extends Request<R>> R applyTo(R request) {
+  public <R extends Request<R>> R applyTo(R request) {
     R r = request;
     r = each(r, key, Request::key);
     r = each(r, ignore, Request::ignore);

@@ -7,7 +7,7 @@ import java.io.PrintWriter;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Shows long work on one line of a terminal, and wipes it afterwards. Short work shows nothing. */
-final class ProgressLine implements Progress, AutoCloseable {
+public final class ProgressLine implements Progress, AutoCloseable {
   private static final long QUIET_MILLIS = 700;
   private static final long FRAME_MILLIS = 150;
   private static final String WIPE = "\r\033[K";
@@ -25,7 +25,7 @@ final class ProgressLine implements Progress, AutoCloseable {
   private boolean drawn;
   private boolean closed;
 
-  ProgressLine(PrintWriter screen, boolean shown) {
+  public ProgressLine(PrintWriter screen, boolean shown) {
     this.screen = screen;
     if (shown) {
       Thread.ofPlatform().name("progress").daemon().start(this::animate);

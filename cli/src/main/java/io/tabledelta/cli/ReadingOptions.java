@@ -13,7 +13,7 @@ import picocli.CommandLine.Model.OptionSpec;
 /**
  * The options that say how files are read. Each stands once, and is offered for both sides or one.
  */
-final class ReadingOptions {
+public final class ReadingOptions {
   private record Definition(
       String name,
       String label,
@@ -81,7 +81,7 @@ final class ReadingOptions {
   private ReadingOptions() {}
 
   /** Adds the options to a command. Its help lists only those for both sides. */
-  static final class AddTo implements IModelTransformer {
+  public static final class AddTo implements IModelTransformer {
     @Override
     public CommandSpec transform(CommandSpec command) {
       for (Definition definition : DEFINITIONS) {
@@ -102,7 +102,7 @@ final class ReadingOptions {
   }
 
   /** How to read the old side. */
-  static ReadOptions forOld(CommandSpec command) {
+  public static ReadOptions forOld(CommandSpec command) {
     return read(command, "--old-", Set.of());
   }
 
@@ -115,7 +115,7 @@ final class ReadingOptions {
   }
 
   /** How to read the new side, which is a merge's source. */
-  static ReadOptions forNew(CommandSpec command) {
+  public static ReadOptions forNew(CommandSpec command) {
     return read(command, "--new-", Set.of());
   }
 

@@ -26,7 +26,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
  * @param coloured whether standard output takes colours
  * @param watched whether standard error is on a screen, where progress can be shown
  */
-record Terminal(PrintWriter out, PrintWriter err, boolean coloured, boolean watched) {
+public record Terminal(PrintWriter out, PrintWriter err, boolean coloured, boolean watched) {
   static Terminal ofProcess() {
     boolean capable = !"dumb".equals(System.getenv("TERM"));
     String noColour = System.getenv("NO_COLOR");
@@ -37,7 +37,7 @@ record Terminal(PrintWriter out, PrintWriter err, boolean coloured, boolean watc
         capable && isScreen(2));
   }
 
-  static Terminal of(CommandSpec command) {
+  public static Terminal of(CommandSpec command) {
     return (Terminal) command.root().userObject();
   }
 
