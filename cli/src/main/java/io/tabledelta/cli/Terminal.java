@@ -42,6 +42,7 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean coloured, boole
   }
 
   /** Linux tells for each stream. Elsewhere Java tells only of input and output together. */
+  @SuppressWarnings("SystemConsoleNull") // From JDK 25 on, it may be null again.
   private static boolean isScreen(int descriptor) {
     try {
       String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor)).toString();
