@@ -83,6 +83,27 @@ class DiffPropertiesTest {
     }
   }
 
+  @Property(tries = 40, seed = "7")
+  void matchesNumberKeysWhetherDenseOrNot(@ForAll long seed) throws IOException {
+    random = new Random(seed);
+    long first = List.of(0L, 99_999_980L, 9_999_999_999_999_980L).get(random.nextInt(3));
+    List<String> strays = Arrays.asList(null, "007", "-1", "4:", "x", "5000");
+    List<List<List<String>>> sides = new ArrayList<>();
+    for (int side = 0; side < 2; side++) {
+      List<List<String>> rows = new ArrayList<>();
+      for (int row = 0; row < 60; row++) {
+        String key =
+            random.nextInt(100) == 0
+                ? strays.get(random.nextInt(strays.size()))
+                : Long.toString(first + side * 5L + random.nextInt(40));
+        add(rows, Arrays.asList(key, "k", "a", "n", VALUES[random.nextInt(2)]), false);
+      }
+      sides.add(rows);
+    }
+    Diff diff = diff(sides.get(0), sides.get(1)).key("k1").type2("b");
+    assertThat(streams(stress(diff))).isEqualTo(reference(sides.get(0), sides.get(1)));
+  }
+
   @Property(tries = 40, seed = "2")
   void applyingADiffLeavesNothingToDiff(@ForAll long seed) throws IOException {
     random = new Random(seed);

@@ -23,9 +23,18 @@ public final class KeyIndex implements AutoCloseable {
   private final long first;
   private final long end;
   private final long capacity;
+  private final boolean dense;
+  private final long least;
 
-  public KeyIndex(long rows, Run run) {
-    this.capacity = rows + rows / 2 + 16;
+  /**
+   * A table for this many rows, whose keys' {@linkplain NumberKeys#number numbers} lie in a range.
+   */
+  public KeyIndex(long rows, long least, long greatest, Run run) {
+    long usual = rows + rows / 2 + 16;
+    this.least = least;
+    this.dense = Long.compareUnsigned(greatest - least, usual) < 0;
+    // The last slot of a dense table stays empty, and is the home of every number out of range.
+    this.capacity = dense ? greatest - least + 2 : usual;
     this.block = run.allocator().allocateHot(capacity * Long.BYTES);
     this.first = block.address();
     this.end = first + block.size();
@@ -92,7 +101,9 @@ public final class KeyIndex implements AutoCloseable {
   }
 
   private long home(long hash) {
-    return first + Math.unsignedMultiplyHigh(hash, capacity) * Long.BYTES;
+    long position =
+        dense ? NumberKeys.number(hash) - least : Math.unsignedMultiplyHigh(hash, capacity);
+    return first + (position < 0 || position >= capacity ? capacity - 1 : position) * Long.BYTES;
   }
 
   private long next(long slot) {

@@ -38,7 +38,7 @@ final class Crowds {
   }
 
   KeyIndex indexOld(Side older) {
-    KeyIndex index = new KeyIndex(older.rows, run);
+    KeyIndex index = newIndex(older, older.rows);
     forEachStride(
         older, Crowds::loadOld, (hashes, ids, from, to) -> add(index, hashes, ids, from, to));
     return index;
@@ -60,7 +60,7 @@ final class Crowds {
     }
     index.close();
     any = false;
-    try (KeyIndex newKeys = new KeyIndex(unmatched, run)) {
+    try (KeyIndex newKeys = newIndex(newer, unmatched)) {
       forEachStride(
           newer,
           Crowds::loadUnmatched,
@@ -69,6 +69,16 @@ final class Crowds {
         collect(newer, Crowds::loadUnmatched, newKeys, Bucket::newer);
       }
     }
+  }
+
+  private KeyIndex newIndex(Side side, long rows) {
+    long least = Long.MAX_VALUE;
+    long greatest = Long.MIN_VALUE;
+    for (Part part : side.parts) {
+      least = Math.min(least, part.least);
+      greatest = Math.max(greatest, part.greatest);
+    }
+    return new KeyIndex(rows, least, greatest, run);
   }
 
   private void add(KeyIndex index, long[] hashes, int[] ids, int from, int to) {

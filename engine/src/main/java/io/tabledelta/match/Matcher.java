@@ -121,7 +121,7 @@ final class Matcher {
   private static void storeEntries(Part part, long[] keyHashes, long[] low, long[] high) {
     long entry = part.hashes;
     for (int row = 0; row < part.size; row++, entry += Part.ENTRY_BYTES) {
-      Memory.putLong(entry, keyHashes[row]);
+      part.keepHash(entry, keyHashes[row]);
       Memory.putLong(entry + 8, low[row]);
       Memory.putLong(entry + 16, high[row]);
     }

@@ -1,6 +1,8 @@
 package io.tabledelta.match;
 
 import io.tabledelta.column.Batch;
+import io.tabledelta.index.NumberKeys;
+import io.tabledelta.memory.Memory;
 
 /** A batch, and the addresses of the dense arrays that hold what is known of its rows. */
 final class Part {
@@ -28,10 +30,21 @@ final class Part {
   /** New side: how many rows found no old row in the index. */
   int unmatched;
 
+  /** The range of the numbers behind the hashes that are kept. */
+  long least = Long.MAX_VALUE;
+
+  long greatest = Long.MIN_VALUE;
+
   Part(Batch batch, long flags) {
     this.batch = batch;
     this.size = batch.size();
     this.links = flags;
     this.streams = flags + size;
+  }
+
+  void keepHash(long address, long hash) {
+    Memory.putLong(address, hash);
+    least = Math.min(least, NumberKeys.number(hash));
+    greatest = Math.max(greatest, NumberKeys.number(hash));
   }
 }

@@ -112,7 +112,7 @@ final class Prober {
   private void keepUnmatched(Part part, long[] hashes) {
     for (int row = 0, kept = 0; kept < part.unmatched; row++) {
       if (found[row] == KeyIndex.NONE) {
-        Memory.putLong(part.hashes + 8L * kept++, hashes[row]);
+        part.keepHash(part.hashes + 8L * kept++, hashes[row]);
       }
     }
   }

@@ -6,6 +6,7 @@ import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Rows;
 import io.tabledelta.index.Fingerprints;
 import io.tabledelta.index.HashKey;
+import io.tabledelta.index.NumberKeys;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.plan.ColumnPair;
 import io.tabledelta.plan.Plan;
@@ -86,8 +87,7 @@ public final class RowHasher implements AutoCloseable {
     decoded.clear();
     batch.read(rules.columns(isOld), decoded.columns());
     fingerprints.reset(batch.size());
-    addDecoded(0, keyCount);
-    fingerprints.fold(keyHashes, keyHashMask);
+    hashKeys();
     addDecoded(keyCount, rules.size());
     if (!rawRanges.isEmpty()) {
       fingerprints.reset(batch.size());
@@ -98,6 +98,24 @@ public final class RowHasher implements AutoCloseable {
       fingerprints.add(raw, slot);
     }
     fingerprints.finish();
+  }
+
+  private void hashKeys() {
+    Cells first = rules.common(0, isOld, decoded.column(0));
+    boolean allNumbers =
+        keyCount == 1
+            && NumberKeys.startsWithNumber(first)
+            && NumberKeys.hash(first, keyHashes, keyHashMask);
+    if (!allNumbers || rawRanges.isEmpty()) {
+      fingerprints.add(first, 0);
+      addDecoded(1, keyCount);
+    }
+    if (!allNumbers) {
+      fingerprints.fold(keyHashes, keyHashMask);
+      if (keyCount == 1) {
+        NumberKeys.hash(first, keyHashes, keyHashMask);
+      }
+    }
   }
 
   private void addDecoded(int from, int to) {

@@ -47,7 +47,7 @@ public class KeyIndexBenchmark extends Timing {
     int confirmed = 0;
     int[] found = new int[BATCH];
     try (Run run = Run.withDefaults();
-        KeyIndex index = new KeyIndex(rows, run)) {
+        KeyIndex index = new KeyIndex(rows, Long.MIN_VALUE, Long.MAX_VALUE, run)) {
       for (int from = 0; from < rows; from += BATCH) {
         int to = Math.min(from + BATCH, rows);
         index.touch(hashes, from, to);

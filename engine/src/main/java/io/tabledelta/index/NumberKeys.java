@@ -1,0 +1,70 @@
+package io.tabledelta.index;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.memory.Memory;
+
+/**
+ * The hash of a key that is a whole number, from which the number can be had back. That lets an
+ * index see when keys are dense, as ids mostly are, and place them by number instead of at random.
+ */
+public final class NumberKeys {
+  private static final long MIX = 0x9E37_79B9_7F4A_7C15L;
+  private static final long UNMIX = 0xF1DE_83E1_9937_733DL;
+  private static final long ONES = 0x0101_0101_0101_0101L;
+
+  private static final long NO_NUMBER = -1;
+
+  private NumberKeys() {}
+
+  /** Sets the hash of each cell that is a word, or text of up to 16 digits. Returns if all are. */
+  public static boolean hash(Cells cells, long[] hashes, long mask) {
+    boolean isWord = cells.type().isWord();
+    boolean all = true;
+    for (int row = 0; row < cells.size(); row++) {
+      int length = cells.length(row);
+      long number = isWord ? cells.word(row) : parse(cells.address(row), length);
+      if (isWord ? length == 0 : number >= 0) {
+        long mixed = number * MIX;
+        hashes[row] = (mixed ^ (mixed >>> 32)) & mask;
+      } else {
+        all = false;
+      }
+    }
+    return all;
+  }
+
+  /** Whether the first cell is a number, so that all may be. */
+  public static boolean startsWithNumber(Cells cells) {
+    return cells.size() > 0
+        && (cells.type().isWord() || parse(cells.address(0), cells.length(0)) >= 0);
+  }
+
+  /** The number that has this hash. For any other key it is as good as random. */
+  public static long number(long hash) {
+    return (hash ^ (hash >>> 32)) * UNMIX;
+  }
+
+  private static long parse(long address, int length) {
+    if (length <= 0 || length > 2 * Long.BYTES) {
+      return NO_NUMBER;
+    }
+    if (length <= Long.BYTES) {
+      return digits(Memory.getPrefix(address, length), length);
+    }
+    int more = length - Long.BYTES;
+    long high = digits(Memory.getPrefix(address, more), more);
+    long low = digits(Memory.getLong(address + more), Long.BYTES);
+    return (high | low) < 0 ? NO_NUMBER : high * 100_000_000 + low;
+  }
+
+  /** Reads up to eight digits at once, joining neighbours into pairs, fours and then all. */
+  private static long digits(long text, int length) {
+    long digits = (text ^ (ONES * '0')) << (Long.SIZE - 8 * length);
+    if (((digits | (digits + ONES * 6)) & ~(ONES * 0x0F)) != 0) {
+      return NO_NUMBER;
+    }
+    long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF_00FF_00FF_00FFL;
+    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000_FFFF_0000_FFFFL;
+    return (fours * 10_000 + (fours >>> 32)) & 0xFFFF_FFFFL;
+  }
+}
