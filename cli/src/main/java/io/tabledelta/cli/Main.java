@@ -59,8 +59,12 @@ public final class Main {
   private static int run(String[] arguments, Terminal terminal) {
     boolean debug = List.of(arguments).contains("--debug");
     try {
+      if (arguments.length == 0) {
+        commandLine("", terminal).usage(terminal.err(), Help.Ansi.OFF);
+        return FAILURE;
+      }
       int status =
-          commandLine(arguments.length == 0 ? "" : arguments[0], terminal)
+          commandLine(arguments[0], terminal)
               .setParameterExceptionHandler((e, _) -> terminal.fail("", e, debug))
               .setExecutionExceptionHandler((e, _, _) -> terminal.fail("", e, debug))
               .execute(arguments);
@@ -80,6 +84,7 @@ public final class Main {
         .synopsisSubcommandLabel("COMMAND")
         .description("Finds the differences between two tables, and loads them into dimensions.")
         .footer(
+            "%nList columns with commas between them, or repeat the option.",
             "%nExamples:",
             "  tabledelta diff old.csv new.csv -k id",
             "  tabledelta merge customers.csv --into warehouse.db#dim_customer -k id",
@@ -94,6 +99,7 @@ public final class Main {
     CommandLine line = new CommandLine(root);
     needed.forEach(name -> line.addSubcommand(new CommandLine(command(name))));
     return configure(line)
+        .setHelpFactory(PlainHelp::new)
         .setOut(terminal.out())
         .setErr(terminal.err())
         .setColorScheme(
@@ -118,7 +124,7 @@ public final class Main {
     for (CommandLine command : line.getSubcommands().values()) {
       CommandSpec spec = command.getCommandSpec();
       spec.version(line.getCommandSpec().version());
-      spec.usageMessage().sortOptions(false).abbreviateSynopsis(true).longOptionsMaxWidth(26);
+      spec.usageMessage().sortOptions(false).abbreviateSynopsis(true).longOptionsMaxWidth(23);
     }
     return line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
   }

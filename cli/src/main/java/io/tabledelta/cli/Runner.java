@@ -175,7 +175,7 @@ final class Runner {
     if (Terminal.isInterruption(cause)) {
       Thread.currentThread().interrupt();
       String undone =
-          cause instanceof CancelledException ? " All work on " + name + " was rolled back." : "";
+          cause instanceof CancelledException ? " Nothing was written" + (many ? " for " + name : "") + "." : "";
       throw new TableDeltaException(message + undone + committed(), cause);
     }
     progress.makeRoomFor(() -> terminal.fail(many ? name + ": " : "", cause, options.debug));

@@ -30,7 +30,7 @@ final class Training {
           "diff /large-new.csv /large-old.csv -k id --json",
           "diff /old.csv /new.csv -k id,email --ignore since --abs-tol 0.1",
           "diff /old.csv /new.csv --exact",
-          "diff /large-old.csv /large-new.csv -k id --total amount --report /report.html",
+          "diff /old.csv /new.csv -k id --total amount --report /report.html",
           "diff /old.csv /new.csv -k id --type2 city --out /csv",
           "diff /empty.csv /large-old.csv --type id=integer --out /a --format parquet",
           "diff /empty.csv /large-new.csv --type id=integer --out /b --format parquet",

@@ -182,7 +182,7 @@ class ReportsTest {
 
     assertThat(one)
         .contains(
-            "in a sample of 5,000", "2,500 × x -> y0", "same -> odd  (id=29000)", "99.99% match");
+            "in a sample of 2,000", "1,000 × x -> y0", "same -> odd  (id=29000)", "99.99% match");
     assertThat(Outcome.of("diff", older, newer, "-k", "id", "--threads", 5).out()).isEqualTo(one);
   }
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * that have shown none yet, since a rare change is often the one that matters.
  */
 final class ChangeCounter {
-  private static final int SAMPLED_ROWS = 5_000;
+  private static final int SAMPLED_ROWS = 2_000;
   private static final int SAMPLED_CELLS = 50_000;
 
   private final RowReader reader;

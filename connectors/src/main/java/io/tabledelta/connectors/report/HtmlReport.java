@@ -35,7 +35,7 @@ final class HtmlReport {
 
   private void page(List<Outcome> outcomes, boolean many) throws IOException {
     String nonce = UUID.randomUUID().toString();
-    String title = many ? Texts.count(outcomes.size(), "table") : outcomes.getFirst().name();
+    String title = many ? "Overview" : outcomes.getFirst().name();
     page.write(
         """
         <!doctype html>

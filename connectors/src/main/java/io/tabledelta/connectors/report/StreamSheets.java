@@ -32,7 +32,9 @@ final class StreamSheets implements ChangeSink {
   static final int MOST_ROWS = Worksheet.MAX_ROWS - 2;
 
   private static final int LONGEST_VALUE = 32_000;
-  private static final int LONGEST_PREFIX = 12;
+
+  /** A sheet's name has up to 31 characters, with its stream and perhaps a number. */
+  private static final int LONGEST_PREFIX = 20;
 
   /** A number that Excel's fifteen digits hold exactly. */
   private static final Pattern SHORT_NUMBER = Pattern.compile("-?[\\d.]{1,15}");
@@ -157,7 +159,10 @@ final class StreamSheets implements ChangeSink {
 
     Sheet(ChangeKind kind, List<Row> firstRows) {
       this.kind = kind;
-      this.sheet = book.newWorksheet(prefix + Wording.stream(kind));
+      String stream = Wording.stream(kind);
+      this.sheet =
+          book.newWorksheet(
+              prefix.isEmpty() ? stream : prefix + stream.replaceAll("Changed \\(|\\)", ""));
       List<Slot> all = slots(kind);
       this.slots = SummaryText.first(all, Worksheet.MAX_COLS - 1);
       if (slots.size() < all.size()) {
@@ -211,7 +216,7 @@ final class StreamSheets implements ChangeSink {
         put(column, slot, slot.isFormer ? shown.older() : shown.newer());
         sheet.style(written, column).fillColor(slot.isFormer ? "FDE2E0" : "D9F5E1").set();
       } else if (!slot.isFormer && value != null) {
-        put(column, slot, Visible.text(value));
+        put(column, slot, Visible.value(value));
       }
     }
 

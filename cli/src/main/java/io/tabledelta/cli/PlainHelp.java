@@ -1,0 +1,30 @@
+package io.tabledelta.cli;
+
+import java.util.List;
+import picocli.CommandLine.Help;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** Help that shows a list as {@code --map=A=B,...} and not as {@code --map=A=B[,A=B...]}. */
+final class PlainHelp extends Help {
+  PlainHelp(CommandSpec command, ColorScheme colours) {
+    super(command, colours);
+  }
+
+  @Override
+  public IParamLabelRenderer createDefaultParamLabelRenderer() {
+    IParamLabelRenderer usual = super.createDefaultParamLabelRenderer();
+    return new IParamLabelRenderer() {
+      @Override
+      public Ansi.Text renderParameterLabel(ArgSpec option, Ansi ansi, List<Ansi.IStyle> styles) {
+        String label = usual.renderParameterLabel(option, ansi, styles).plainString();
+        return ansi.text(label.replace("[," + option.paramLabel() + "...]", ",..."));
+      }
+
+      @Override
+      public String separator() {
+        return usual.separator();
+      }
+    };
+  }
+}
