@@ -7,12 +7,9 @@ import io.tabledelta.connectors.location.TablePair;
 import io.tabledelta.connectors.location.Tables;
 import io.tabledelta.spi.Table;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "diff",
@@ -28,9 +25,7 @@ import picocli.CommandLine.Spec;
       "%nExit status: 0 the same, 1 different, 2 failure."
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class DiffCommand implements TableCommand, Callable<Integer> {
-  @Spec CommandSpec command;
-
+final class DiffCommand extends TableCommand {
   @Parameters(
       index = "0",
       paramLabel = "OLD",
@@ -46,29 +41,24 @@ final class DiffCommand implements TableCommand, Callable<Integer> {
   @Mixin OutputOptions output;
 
   @Override
-  public Integer call() {
-    return Runner.run(this, Terminal.of(command));
-  }
-
-  @Override
-  public OutputOptions output() {
+  OutputOptions output() {
     return output;
   }
 
   @Override
-  public List<Table> inputs() {
+  List<Table> inputs() {
     return List.of(
         Tables.open(oldLocation, ReadingOptions.forOld(command)),
         Tables.open(newLocation, ReadingOptions.forNew(command)));
   }
 
   @Override
-  public boolean isMany() {
+  boolean isMany() {
     return TablePair.isPattern(oldLocation) || TablePair.isPattern(newLocation);
   }
 
   @Override
-  public List<Task> tasks() {
+  List<Task> tasks() {
     if (isMany()) {
       return TablePair.matching(oldLocation, newLocation).stream().map(this::task).toList();
     }

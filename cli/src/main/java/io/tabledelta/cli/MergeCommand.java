@@ -6,13 +6,10 @@ import io.tabledelta.connectors.location.Tables;
 import io.tabledelta.spi.Destination;
 import io.tabledelta.spi.Table;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "merge",
@@ -28,9 +25,7 @@ import picocli.CommandLine.Spec;
       "%nExit status: 0 loaded, 1 loaded but for rejected rows, 2 failure."
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class MergeCommand implements TableCommand, Callable<Integer> {
-  @Spec CommandSpec command;
-
+final class MergeCommand extends TableCommand {
   @Parameters(
       index = "0",
       paramLabel = "SOURCE",
@@ -51,17 +46,12 @@ final class MergeCommand implements TableCommand, Callable<Integer> {
   @Mixin OutputOptions output;
 
   @Override
-  public Integer call() {
-    return Runner.run(this, Terminal.of(command));
-  }
-
-  @Override
-  public OutputOptions output() {
+  OutputOptions output() {
     return output;
   }
 
   @Override
-  public List<Table> inputs() {
+  List<Table> inputs() {
     String members = loading.specialMembers;
     return members == null
         ? List.of(source(), destination())
@@ -69,7 +59,7 @@ final class MergeCommand implements TableCommand, Callable<Integer> {
   }
 
   @Override
-  public List<Task> tasks() {
+  List<Task> tasks() {
     Table source = source();
     Destination into = destination();
     Merge merge =

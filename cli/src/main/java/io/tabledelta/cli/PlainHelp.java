@@ -12,8 +12,8 @@ final class PlainHelp extends Help {
   }
 
   @Override
-  public IParamLabelRenderer createDefaultParamLabelRenderer() {
-    IParamLabelRenderer usual = super.createDefaultParamLabelRenderer();
+  public IParamLabelRenderer parameterLabelRenderer() {
+    IParamLabelRenderer usual = super.parameterLabelRenderer();
     return new IParamLabelRenderer() {
       @Override
       public Ansi.Text renderParameterLabel(ArgSpec option, Ansi ansi, List<Ansi.IStyle> styles) {

@@ -175,7 +175,9 @@ final class Runner {
     if (Terminal.isInterruption(cause)) {
       Thread.currentThread().interrupt();
       String undone =
-          cause instanceof CancelledException ? " Nothing was written" + (many ? " for " + name : "") + "." : "";
+          cause instanceof CancelledException
+              ? " Nothing was written" + (many ? " for " + name : "") + "."
+              : "";
       throw new TableDeltaException(message + undone + committed(), cause);
     }
     progress.makeRoomFor(() -> terminal.fail(many ? name + ": " : "", cause, options.debug));
