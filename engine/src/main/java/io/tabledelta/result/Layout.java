@@ -17,13 +17,21 @@ public record Layout(Schema oldSchema, Schema newSchema, Plan plan, int surrogat
 
   /** The columns of one stream's whole rows. */
   public Schema schema(ChangeKind kind) {
+    if (kind == ChangeKind.REJECTED) {
+      return rejectedSchema(newSchema);
+    }
     Schema own = kind == ChangeKind.DELETED ? oldSchema : newSchema;
     List<Field> fields = new ArrayList<>(own.select(own.visibleColumns()).fields());
-    if (kind == ChangeKind.REJECTED) {
-      add(fields, "reason", ColumnType.TEXT);
-    } else if (hasSurrogate(kind)) {
+    if (hasSurrogate(kind)) {
       add(fields, oldSchema.field(surrogate).name(), oldSchema.field(surrogate).type());
     }
+    return new Schema(fields);
+  }
+
+  /** The columns of a table's rejected rows: its own, then the reason. */
+  public static Schema rejectedSchema(Schema own) {
+    List<Field> fields = new ArrayList<>(own.select(own.visibleColumns()).fields());
+    add(fields, "reason", ColumnType.TEXT);
     return new Schema(fields);
   }
 

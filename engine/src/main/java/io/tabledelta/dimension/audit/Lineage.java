@@ -4,7 +4,6 @@ import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.StoredBatch;
 import io.tabledelta.dimension.Dimension;
-import io.tabledelta.dimension.Job;
 import io.tabledelta.dimension.history.History;
 import io.tabledelta.dimension.history.KeyEncoder;
 import io.tabledelta.dimension.history.KeyTable;
@@ -93,13 +92,13 @@ public final class Lineage {
   public Lineage(History history, Keys key, int[] compared, Run run) {
     Dimension dimension = history.dimension();
     this.history = history;
-    this.named = VersionScan.union(key.columns(), dimension.columns(List.of(Job.SURROGATE)));
+    this.named = VersionScan.union(key.columns(), new int[] {dimension.identifier()});
     this.keys = new KeyTable(Long.BYTES, run.allocator());
     HashKey hashKey = HashKey.random(compared.length, run.allocator());
     VersionScan.scan(
         history,
         key,
-        compared,
+        VersionScan.union(compared, named),
         new int[0],
         run,
         () -> {

@@ -12,10 +12,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Hands over batches that were read before, in place of the table that they came from. */
-record Replay(TableReader origin, List<Batch> batches) implements TableReader {
+public record Replay(TableReader origin, List<Batch> batches) implements TableReader {
   /** Scans a table now, and keeps its batches. */
   static List<Batch> fetch(TableReader reader, int[] columns, Run run) {
-    List<Split> splits = reader.splits(columns);
+    return fetch(reader.splits(columns), run);
+  }
+
+  /** Scans some splits now, and keeps their batches in order. */
+  public static List<Batch> fetch(List<Split> splits, Run run) {
     List<List<Batch>> fetched =
         Stream.<List<Batch>>generate(ArrayList::new).limit(splits.size()).toList();
     run.workers()
