@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.tabledelta.dimension.DimensionOptions;
 import io.tabledelta.dimension.OnMissing;
 import io.tabledelta.plan.Role;
+import io.tabledelta.plan.Settings;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The options that describe a dimension: its columns' roles, and how it keeps history. A time is
@@ -166,6 +169,26 @@ public abstract class DimensionRequest<R extends DimensionRequest<R>> extends Re
   /** A copy of the dimension's options so far. */
   public final DimensionOptions dimensionOptions() {
     return options.copy();
+  }
+
+  /**
+   * All of a request's options, in a form that can travel to another process.
+   *
+   * @param dimension null if no option describes one
+   */
+  public record Saved(Settings settings, @Nullable DimensionOptions dimension)
+      implements Serializable {}
+
+  public final Saved save() {
+    return new Saved(settings(), describesDimension() ? dimensionOptions() : null);
+  }
+
+  /** A request with the saved options in place of its own. */
+  public final R restore(Saved saved) {
+    R copy = withSettings(saved.settings().copy());
+    ((DimensionRequest<R>) copy).options =
+        saved.dimension() == null ? UNSET : saved.dimension().copy();
+    return copy;
   }
 
   final R set(String option, Object value, Consumer<DimensionOptions> change) {

@@ -209,9 +209,13 @@ public abstract class Request<R extends Request<R>> implements Cloneable {
   }
 
   protected final R with(Consumer<Settings> change) {
-    R copy = copy();
     Settings changed = settings.copy();
     change.accept(changed);
+    return withSettings(changed);
+  }
+
+  final R withSettings(Settings changed) {
+    R copy = copy();
     ((Request<R>) copy).settings = changed;
     return copy;
   }

@@ -20,6 +20,9 @@ public final class DimensionOptions implements Cloneable, Serializable {
   /** How a flag spells its two states, where the text {@code NULL} is NULL. */
   public record Spelling(String yes, String no) implements Serializable {}
 
+  /** What a partition cannot tell of its table: how many surrogate keys are zero or below. */
+  public record Whole(long lowSurrogates) implements Serializable {}
+
   /** For each Type 3 column, the column that takes its old value. */
   public PerColumn<String> previous = PerColumn.none();
 
@@ -53,6 +56,11 @@ public final class DimensionOptions implements Cloneable, Serializable {
 
   /** Whether the load only adds inferred members, for the keys that have no row at all. */
   public boolean infers;
+
+  /**
+   * Set where a run sees one partition of the keys. Its caller then owes the {@link DeleteGuard}.
+   */
+  public @Nullable Whole whole;
 
   /** A copy of the settings with the roles that a preset implies: dbt versions every column. */
   public Settings applyPreset(Settings given) {

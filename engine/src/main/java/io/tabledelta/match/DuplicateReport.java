@@ -1,8 +1,11 @@
 package io.tabledelta.match;
 
-import io.tabledelta.error.TableDeltaException;
+import static io.tabledelta.match.DuplicateKeysException.EXAMPLES;
+
 import io.tabledelta.plan.Duplicates;
 import io.tabledelta.value.Texts;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -10,7 +13,6 @@ import java.util.stream.IntStream;
 
 /** Counts one side's duplicate keys, and keeps the first few for the error. */
 final class DuplicateReport {
-  private static final int EXAMPLES = 3;
 
   /** A key's first few rows, and how many it has. */
   private record Example(int[] ids, int rows) {}
@@ -39,22 +41,16 @@ final class DuplicateReport {
     if (keys == 0) {
       return;
     }
-    StringBuilder message = new StringBuilder(side.input.name());
-    message.append(" has ").append(Texts.count(keys, "duplicate key")).append(":\n");
+    List<String> examples = new ArrayList<>();
     try (Pairs pairs = workspaces.get()) {
       for (Example example : first.values()) {
         int[] ids = example.ids();
         pairs.clear(false);
         pairs.add(isOld ? ids[0] : Side.NONE, isOld ? Side.NONE : ids[0], null);
-        message
-            .append("  ")
-            .append(pairs.describeKey(0))
-            .append(" in ")
-            .append(places(example))
-            .append('\n');
+        examples.add(pairs.describeKey(0) + " in " + places(example));
       }
     }
-    throw new TableDeltaException(message.append(remedy(policy)).toString());
+    throw new DuplicateKeysException(side.input.name(), isOld, keys, examples, remedy(policy));
   }
 
   private String places(Example example) {

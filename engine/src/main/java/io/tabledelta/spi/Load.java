@@ -39,6 +39,9 @@ public interface Load extends AutoCloseable {
   /** Appends the column's greatest value in the whole table, or NULL if it has none. */
   void readGreatest(Field column, Cells into);
 
+  /** Where the table is one partition of many, hears how many of its keys could go missing. */
+  default void noteKeysInScope(long keys) {}
+
   /**
    * Stages the edits in bulk and applies them in order, once in a load. Every match but that of an
    * {@link Edit.Action#UPDATE_ALL}, and every carried value, refers to the table as it was read.

@@ -133,6 +133,6 @@ public final class Survey {
 
   /** How many rows have a surrogate key of zero or below. */
   public long lowSurrogates() {
-    return lowSurrogates;
+    return history.options.whole == null ? lowSurrogates : history.options.whole.lowSurrogates();
   }
 }

@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Field.Trait;
-import io.tabledelta.dimension.DeleteLimit;
 import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.DimensionOptions;
-import io.tabledelta.dimension.OnMissing;
 import io.tabledelta.dimension.convert.ConvertedSource;
 import io.tabledelta.dimension.history.Fold;
 import io.tabledelta.dimension.history.History;
@@ -24,7 +22,6 @@ import io.tabledelta.plan.Settings;
 import io.tabledelta.result.ChangeKind;
 import io.tabledelta.scan.Input;
 import io.tabledelta.spi.Run;
-import io.tabledelta.value.Texts;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
@@ -35,8 +32,6 @@ import java.util.stream.IntStream;
 
 /** A comparison under the dimension rules: each key's latest version against the source. */
 public final class Review {
-  private static final int FEW_MISSING = 10;
-  private static final DeleteLimit QUARTER = DeleteLimit.parse("25%");
 
   final Terms terms;
   final Comparison comparison;
@@ -117,44 +112,8 @@ public final class Review {
     }
   }
 
-  /** Stops a load whose source looks cut short. */
-  void guardAgainstMassDelete(long sourceRows) {
-    DimensionOptions options = terms.options();
-    long missing = comparison.count(ChangeKind.DELETED);
-    if (options.onMissing == OnMissing.KEEP || missing == 0) {
-      return;
-    }
-    String cause;
-    if (options.maxDeletes != null) {
-      cause =
-          options.maxDeletes.allows(missing, this::countInScope)
-              ? null
-              : "more than --max-deletes " + options.maxDeletes + " allows";
-    } else if (sourceRows == 0) {
-      cause = "since the source is empty";
-    } else {
-      boolean isUsual =
-          options.partial || missing <= FEW_MISSING || QUARTER.allows(missing, this::countInScope);
-      cause =
-          isUsual
-              ? null
-              : "over a quarter of the " + Texts.count(countInScope(), "key") + " in scope";
-    }
-    if (cause != null) {
-      throw new TableDeltaException(
-          ("%s of %s would go missing (--on-missing %s), %s. Check that %s is complete. If it is, allow"
-                  + " this with --max-deletes %d; if it covers only a part, use --scope or --partial.")
-              .formatted(
-                  Texts.count(missing, "key"),
-                  terms.dimension().table(),
-                  options.onMissing,
-                  cause,
-                  terms.source().input().name(),
-                  missing));
-    }
-  }
-
-  private long countInScope() {
+  /** How many keys could have gone missing. */
+  long countInScope() {
     long count = 0;
     try (Pairs pairs = comparison.newPairs()) {
       Judge judge = new Judge(terms, pairs);

@@ -8,6 +8,7 @@ import io.tabledelta.column.Field;
 import io.tabledelta.column.Field.Trait;
 import io.tabledelta.column.Rows;
 import io.tabledelta.column.Schema;
+import io.tabledelta.dimension.DeleteGuard;
 import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.DimensionOptions;
 import io.tabledelta.dimension.Job;
@@ -99,7 +100,7 @@ final class Transaction {
       Sides sides =
           read(history, keys, kept, early == null ? converted : converted.replaying(early));
       Fold fold = sides.fold();
-      if (readsPart) {
+      if (readsPart || options.whole != null) {
         fold.survey().observeGreatest(load);
       }
       SpecialMembers specials =
@@ -173,7 +174,11 @@ final class Transaction {
     Review review = new Review(terms, fold.batches(), run);
     Summary compared = review.comparison.summary(clock);
     terms.times().requireNotBackDated();
-    review.guardAgainstMassDelete(compared.newer().rows());
+    if (options.whole == null) {
+      DeleteGuard.check(compared, options, review::countInScope);
+    } else if (options.onMissing != OnMissing.KEEP) {
+      load.noteKeysInScope(review.countInScope());
+    }
     Surrogates surrogates = new Surrogates(terms.history(), fold.survey(), load);
     if (members != null) {
       plan(members.review(terms, run), fold, surrogates);
