@@ -35,9 +35,7 @@ final class DiffCommand extends TableCommand {
   @Parameters(index = "1", paramLabel = "NEW", description = "The same; - is standard input.")
   String newLocation;
 
-  @Mixin MatchOptions matching;
-  @Mixin RoleOptions roles;
-  @Mixin HistoryOptions history;
+  @Mixin DiffOptions options;
   @Mixin OutputOptions output;
 
   @Override
@@ -75,15 +73,14 @@ final class DiffCommand extends TableCommand {
     if (older == null || newer == null) {
       return new Task.Unpaired(pair.name(), older != null);
     }
-    Diff diff =
-        matching.applyTo(history.applyTo(roles.applyTo(TableDelta.diff(older, newer), output)));
+    Diff diff = options.applyTo(TableDelta.diff(older, newer), output.out != null);
     Format format = Tables.streamFormat(newLocation, ReadingOptions.forNew(command));
     return new Task.Work(
         pair.name(),
         older,
         newer,
         format,
-        roles.rejects(),
+        options.roles.rejects(),
         (progress, sinks) -> diff.progress(progress).run(sinks));
   }
 }

@@ -65,7 +65,8 @@ final class MergeCommand extends TableCommand {
     Merge merge =
         matching.applyTo(
             loading.applyTo(
-                history.applyTo(roles.applyTo(TableDelta.merge(source, into), output))));
+                history.applyTo(
+                    roles.applyTo(TableDelta.merge(source, into), output.out != null))));
     return List.of(
         new Task.Work(
             Task.shortName(into),

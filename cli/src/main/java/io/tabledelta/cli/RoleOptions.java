@@ -79,8 +79,8 @@ final class RoleOptions {
     return onBadRow == OnBadRow.REJECT;
   }
 
-  <R extends DimensionRequest<R>> R applyTo(R request, OutputOptions output) {
-    if (rejects() && output.out == null) {
+  <R extends DimensionRequest<R>> R applyTo(R request, boolean writesStreams) {
+    if (rejects() && !writesStreams) {
       throw new TableDeltaException(
           "--on-bad-row reject needs a place for the rows. Name a folder with --out.");
     }
