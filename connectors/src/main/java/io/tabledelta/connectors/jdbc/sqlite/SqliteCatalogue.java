@@ -65,7 +65,7 @@ final class SqliteCatalogue {
           isIdentity
               ? column.with(
                   column.field().with(Trait.IDENTITY).with(Trait.UNIQUE).with(Trait.NOT_NULL))
-              : collated(relation, column));
+              : collated(relation, byHabit(relation, column)));
     }
     relation = relation.with(columns);
     String rowId = rowId(relation);
@@ -107,6 +107,20 @@ final class SqliteCatalogue {
             Trait.HAS_DEFAULT,
             Trait.GENERATED,
             Trait.UNIQUE);
+  }
+
+  /** A column with no type takes numbers as numbers, unless its first rows have them as text. */
+  private Column byHabit(Relation table, Column column) throws SQLException {
+    String probe =
+        "select count(*) from (select t.%s as c from %s limit 1000) where c = cast(c + 0 as text) and typeof(c) = 'text'";
+    boolean keepsText =
+        SqliteTypes.isTypeless(column)
+            && session.number(probe.formatted(dialect.quote(column.name()), table.from())) > 0;
+    return keepsText
+        ? Column.of(column.name(), column.type(), "TEXT", column.stagedType())
+            .with(column.field())
+            .with(column.equality())
+        : column;
   }
 
   private Column collated(Relation table, Column plain) throws SQLException {

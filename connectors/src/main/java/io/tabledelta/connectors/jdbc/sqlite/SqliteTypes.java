@@ -27,6 +27,8 @@ final class SqliteTypes {
           "([A-Z_0-9]*)[^(]*(?:\\(\\s*(\\d{1,4})\\s*(?:,\\s*(\\d{1,4})\\s*)?\\))?.*",
           Pattern.DOTALL);
 
+  private static final Pattern PLAIN_NUMBER = Pattern.compile("-?\\d{1,18}(\\.\\d+)?");
+
   private static final Domain NUMBERS =
       Domains.refusing(
           (cells, row) -> {
@@ -123,8 +125,26 @@ final class SqliteTypes {
     };
   }
 
+  static boolean isTypeless(Column column) {
+    return column.type().kind() == Kind.UNTYPED && column.typeName().equals("BLOB");
+  }
+
+  /** Text as the INTEGER or REAL that is spelled just so, if there is one. */
+  private static Object asStored(String text) {
+    if (!PLAIN_NUMBER.matcher(text).matches()) {
+      return text;
+    }
+    Object number =
+        text.contains(".") ? (Object) Double.valueOf(text) : (Object) Long.valueOf(text);
+    return SqliteValues.spell(number).equals(text) ? number : text;
+  }
+
   static Inserts.Binder binder(Column column) {
     Kind kind = column.type().kind();
+    if (isTypeless(column)) {
+      return (statement, parameter, cells, row) ->
+          statement.setObject(parameter, asStored(cells.string(row)));
+    }
     if (kind == Kind.DECIMAL && !column.typeName().equals("TEXT")) {
       Scalar value = new Scalar();
       return (statement, parameter, cells, row) -> {
