@@ -1,16 +1,15 @@
 package io.tabledelta.cli;
 
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -32,12 +31,19 @@ class SamplesTest {
   void givesItsExpectedResult(Path sample) throws IOException {
     String script = Files.readString(sample.resolve("README.md")).split("```(sh)?", -1)[1];
     List<String> commands = Stream.of(script.split("bin/tabledelta ", -1)).skip(1).toList();
-    assertThat(commands.getLast()).startsWith("diff").contains(sample.getFileName() + "/expected.csv");
+    assertThat(commands.getLast())
+        .startsWith("diff")
+        .contains(sample.getFileName() + "/expected.csv");
     for (String command : commands) {
       Outcome outcome =
           Outcome.of(
-              WORD.matcher(command).results().map(word -> locate(Objects.requireNonNullElse(word.group(1), word.group(2)))).toArray());
-      assertThat(outcome.status()).as("%s%s", command, outcome).isEqualTo(command.contains("reject") ? 1 : 0);
+              WORD.matcher(command)
+                  .results()
+                  .map(word -> locate(Objects.requireNonNullElse(word.group(1), word.group(2))))
+                  .toArray());
+      assertThat(outcome.status())
+          .as("%s%s", command, outcome)
+          .isEqualTo(command.contains("reject") ? 1 : 0);
     }
   }
 

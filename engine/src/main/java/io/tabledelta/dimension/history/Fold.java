@@ -19,6 +19,7 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A dimension folded to each key's latest version, open or ended. Earlier versions are dropped as
@@ -78,18 +79,18 @@ public final class Fold {
             "%s, key %s: %s".formatted(dimension.table(), keys.describe(cells, row), fault));
       }
     }
-    merge(scanned);
+    merge(scanned, dimension.keepsHistory() ? scanned.keys() : null);
   }
 
-  private synchronized void merge(Scanned scanned) {
+  private synchronized void merge(Scanned scanned, @Nullable KeyEncoder encoded) {
     int size = scanned.batch().size();
     long first = (long) chunks.size() << Batch.ROW_BITS;
     chunks.add(
         new Chunk(scanned.batch(), scanned.position(0), dimension, columns, history.allocator));
     survey.observe(scanned.versions(), size, scanned::column);
-    if (dimension.keepsHistory()) {
+    if (encoded != null) {
       for (int row = 0; row < size; row++) {
-        contend(latest.add(scanned.keys(), row), first + row, scanned, row);
+        contend(latest.add(encoded, row), first + row, scanned, row);
       }
       shrunk.forEach(chunk -> chunk.compact(workspace));
       shrunk.clear();

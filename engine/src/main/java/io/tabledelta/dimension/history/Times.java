@@ -139,6 +139,11 @@ public final class Times {
     return cell;
   }
 
+  /** Whether a row that ended at this time would look as if it had not. */
+  public boolean looksOpen(long time) {
+    return history.dimension.has(Job.END) && (time >= openEnd || history.isOpen(time));
+  }
+
   /** Whether the end of a key's last row is neither open nor past. */
   public boolean isUnexplained(long storedEnd) {
     return storedEnd > Math.max(history.now, loadTime)

@@ -24,6 +24,7 @@ public final class VersionScan {
     private final Versions versions;
     private final KeyEncoder keys;
     private @Nullable Batch batch;
+    private boolean isEncoded;
     private int split;
     private long before;
 
@@ -47,7 +48,12 @@ public final class VersionScan {
       return versions;
     }
 
+    /** The keys, which are encoded when first asked for. */
     public KeyEncoder keys() {
+      if (!isEncoded) {
+        keys.encode(true, this::column);
+        isEncoded = true;
+      }
       return keys;
     }
 
@@ -106,7 +112,7 @@ public final class VersionScan {
                           scanned.cells.clear();
                           batch.read(columns, into);
                           scanned.versions.load(scanned::column);
-                          scanned.keys.encode(true, scanned::column);
+                          scanned.isEncoded = false;
                           listener.accept(scanned);
                           scanned.before += size;
                           run.progress().advance(size);

@@ -82,10 +82,7 @@ final class Blueprint {
             settings.ignore.stream(),
             options.deletedWhen.entries().stream().map(PerColumn.Entry::column));
     return (settings.columns.isEmpty() || chosen.anyMatch(other -> means(other, name, targets)))
-        && left.noneMatch(other -> means(other, name, targets))
-        && Stream.of(Job.values())
-            .map(job -> job.namedIn(options))
-            .noneMatch(job -> job != null && means(job, name, List.of()));
+        && left.noneMatch(other -> means(other, name, targets));
   }
 
   private Stream<String> roleNames() {

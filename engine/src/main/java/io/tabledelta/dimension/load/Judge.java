@@ -123,6 +123,10 @@ final class Judge {
         reviewDeletion(row);
       } else if (valueFaults != null && !valueFaults.isNull(row)) {
         refuse(row, valueFaults.string(row));
+      } else if (pairs.kind(row) != ChangeKind.UNCHANGED && times.looksOpen(date(row))) {
+        refuse(
+            row,
+            "the change is dated so far ahead (--changed-at) that it would read as an open end");
       } else if (specials.claims(row)) {
         refuse(row, "the key is that of a special member");
       } else if (pairs.hasOld(row)) {

@@ -101,6 +101,8 @@ public final class Loader {
         switch (failure) {
           case TableDeltaException known -> known.getMessage();
           case OutOfMemoryError _ -> "Out of memory. Lower --memory, or give Java a larger heap.";
+          case InternalError _ ->
+              "An input file was cut while it was being read. Run again once it is complete.";
           default -> "Unexpected failure: " + failure + ".";
         };
     String outcome =

@@ -46,10 +46,15 @@ record Target(Dimension dimension, Plan plan, Set<Integer> added) {
     List<String> extra = new ArrayList<>();
     for (String name : byName.onlyInNew()) {
       int namesake = dimension.find(name);
-      if (blueprint.isWanted(name, List.of())
-          && (namesake == Dimension.NONE || byName.onlyInOld().contains(name))
-          && !isSignal(name, settings, options)) {
+      if (!blueprint.isWanted(name, List.of()) || isSignal(name, settings, options)) {
+        continue;
+      }
+      if (namesake == Dimension.NONE) {
         extra.add(name);
+      } else if (!dimension.schema().field(namesake).is(Trait.GENERATED)) {
+        run.warn(
+            "The source's \"%s\" is not loaded: in %s that column has another job or feed. Use --map or --ignore."
+                .formatted(name, table));
       }
     }
     Safeguards.requireNoRename(

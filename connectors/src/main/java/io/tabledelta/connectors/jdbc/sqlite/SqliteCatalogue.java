@@ -112,10 +112,9 @@ final class SqliteCatalogue {
   /** A column with no type takes numbers as numbers, unless its first rows have them as text. */
   private Column byHabit(Relation table, Column column) throws SQLException {
     String probe =
-        "select count(*) from (select t.%s as c from %s limit 1000) where c = cast(c + 0 as text) and typeof(c) = 'text'";
-    boolean keepsText =
-        SqliteTypes.isTypeless(column)
-            && session.number(probe.formatted(dialect.quote(column.name()), table.from())) > 0;
+        "select count(*) from (select t.%s as c from %s limit 1000) where c = cast(c + 0 as text) and typeof(c) = 'text'"
+            .formatted(dialect.quote(column.name()), table.from());
+    boolean keepsText = SqliteTypes.isTypeless(column) && session.number(probe) > 0;
     return keepsText
         ? Column.of(column.name(), column.type(), "TEXT", column.stagedType())
             .with(column.field())
