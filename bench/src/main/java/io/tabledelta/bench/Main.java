@@ -1,6 +1,7 @@
 package io.tabledelta.bench;
 
 import io.tabledelta.bench.diff.DiffBenchmark;
+import io.tabledelta.bench.merge.MergeBenchmark;
 import picocli.CommandLine;
 
 /** What {@code bin/benchmark} runs. */
@@ -10,6 +11,7 @@ public final class Main {
   public static void main(String[] arguments) {
     CommandLine command = new CommandLine(new DiffBenchmark()).setCommandName("bin/benchmark");
     command.getCommandSpec().mixinStandardHelpOptions(true);
+    command.addSubcommand(new MergeBenchmark());
     System.exit(command.execute(arguments));
   }
 }
