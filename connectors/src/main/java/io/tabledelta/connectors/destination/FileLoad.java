@@ -25,13 +25,13 @@ import org.jspecify.annotations.Nullable;
 /** One load of a file. The file stays open and as it was until the commit replaces it. */
 final class FileLoad implements Load {
   private final FileDestination destination;
-  private final @Nullable TableReader file;
   private final @Nullable NextVersion next;
   private final Run run;
 
   /** The columns that the file does not have yet. */
   private final List<Field> added = new ArrayList<>();
 
+  private @Nullable TableReader file;
   private boolean written;
 
   /**
@@ -175,6 +175,10 @@ final class FileLoad implements Load {
       write(List.of());
     }
     if (written) {
+      // Windows replaces no file that is mapped.
+      try (TableReader _ = file) {
+        file = null;
+      }
       Objects.requireNonNull(next).commit();
     }
   }

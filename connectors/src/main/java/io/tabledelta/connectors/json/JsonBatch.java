@@ -98,11 +98,12 @@ record JsonBatch(
         Arrays.fill(tokens, Token.NULL);
       }
       scanner.open(startOf(row));
-      for (int column = 0, found = 0; found < tokens.length && scanner.next(); column++) {
-        if (!regular) {
-          Member member = members.find(scanner, column);
-          column = member == null ? tokens.length : member.column;
+      for (int column = 0, found = 0; found < tokens.length; column++) {
+        Member member = members.next(scanner, column, false);
+        if (member == null) {
+          return;
         }
+        column = member.column;
         if (column < tokens.length) {
           starts[column] = scanner.valueStart;
           ends[column] = scanner.position;

@@ -43,7 +43,7 @@ final class JsonReader implements TableReader {
     this.source =
         new Source(file.name(), top, lines.withoutLast(top, options.footerRows()), lines, options);
     this.run = run;
-    this.members = new Members(run.allocator());
+    this.members = new Members(file.name(), run.allocator());
     this.offsets = new Region(run.allocator());
     survey();
     if (members.all().isEmpty()) {
@@ -63,7 +63,6 @@ final class JsonReader implements TableReader {
     run.workers().forEach(count, () -> split -> surveys[split] = new Survey(split));
     for (Survey survey : surveys) {
       members.addAll(survey.found);
-      requireFewColumns(members);
     }
     for (Survey survey : surveys) {
       List<Batch> batches = survey.batches();
@@ -71,17 +70,9 @@ final class JsonReader implements TableReader {
     }
   }
 
-  private void requireFewColumns(Members found) {
-    if (found.all().size() > Schema.MAX_COLUMNS) {
-      throw new TableDeltaException(
-          "%s is beyond the limit of %d columns. Nest the names that vary under one."
-              .formatted(file.name(), Schema.MAX_COLUMNS));
-    }
-  }
-
   /** The lines that start in one range of bytes. */
   private final class Survey {
-    private final Members found = new Members(run.allocator());
+    private final Members found = new Members(file.name(), run.allocator());
     private final JsonScanner scanner = new JsonScanner(source);
     private final long from;
     private long starts;
@@ -115,8 +106,7 @@ final class JsonReader implements TableReader {
     private int scanObject(long line) {
       int next = 0;
       boolean ordered = true;
-      while (scanner.next()) {
-        Member member = found.findOrAdd(scanner, next);
+      for (Member member; (member = found.next(scanner, next, true)) != null; ) {
         if (member.line == line) {
           throw scanner.fault("the object has " + Texts.quote(member.name) + " twice. Rename one");
         }
@@ -124,7 +114,6 @@ final class JsonReader implements TableReader {
         member.tokens |= scanner.token;
         ordered &= member.column == next;
         next = member.column + 1;
-        requireFewColumns(found);
       }
       if (scanner.position - line > Cells.MAX_LENGTH) {
         throw scanner.fault("the line is longer than the limit of 1 GB. Check its line ends");

@@ -20,6 +20,12 @@ final class JsonScanner {
   private final Source source;
   private final long end;
 
+  /**
+   * All that stands before a value, from the end of the last one or the opening brace. Lines mostly
+   * repeat it, and bytes that were valid once need no second look.
+   */
+  record Lead(long address, int length, boolean isFirst) {}
+
   /** The name, with its quotes. */
   long nameStart;
 
@@ -30,7 +36,9 @@ final class JsonScanner {
   /** The end of the value or, after the last member, of the line. */
   long position;
 
+  private long leadStart;
   private boolean atFirst;
+  private boolean wasFirst;
 
   JsonScanner(Source source) {
     this.source = source;
@@ -52,8 +60,22 @@ final class JsonScanner {
     return true;
   }
 
+  /** Moves to the next member if it has just this lead. Its name is then left unset. */
+  boolean nextIs(Lead lead) {
+    int length = lead.length();
+    if (atFirst != lead.isFirst()
+        || end - position < length
+        || !Memory.equal(position, lead.address(), length)) {
+      return false;
+    }
+    position += length;
+    takeMember();
+    return true;
+  }
+
   /** Moves to the next member, if there is one. */
   boolean next() {
+    leadStart = position;
     int next = skipSpace();
     if (next == '}') {
       position++;
@@ -66,12 +88,22 @@ final class JsonScanner {
     if (!atFirst) {
       take(',');
     }
-    atFirst = false;
+    wasFirst = atFirst;
     takeName();
+    takeMember();
+    return true;
+  }
+
+  /** The lead of the member that {@link #next} found. */
+  Lead lead() {
+    return new Lead(leadStart, (int) (valueStart - leadStart), wasFirst);
+  }
+
+  private void takeMember() {
+    atFirst = false;
     skipSpace();
     valueStart = position;
     token = takeValue(0);
-    return true;
   }
 
   private void takeName() {

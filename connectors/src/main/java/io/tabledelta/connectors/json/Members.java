@@ -2,6 +2,8 @@ package io.tabledelta.connectors.json;
 
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
+import io.tabledelta.column.Schema;
+import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.Memory;
 import java.util.ArrayList;
@@ -21,24 +23,22 @@ final class Members {
     /** Where the last line that had it starts. */
     long line;
 
-    private final Spelling first;
+    private final JsonScanner.Lead lead;
 
-    private Member(int column, String name, Spelling first) {
+    private Member(int column, String name, JsonScanner.Lead lead) {
       this.column = column;
       this.name = name;
-      this.first = first;
+      this.lead = lead;
     }
   }
 
   /** A name in the file, with its quotes. */
   private record Spelling(long address, int length) {
-    boolean is(long otherAddress, int otherLength) {
-      return length == otherLength && Memory.equal(address, otherAddress, length);
-    }
-
     @Override
     public boolean equals(@Nullable Object other) {
-      return other instanceof Spelling that && is(that.address, that.length);
+      return other instanceof Spelling that
+          && length == that.length
+          && Memory.equal(address, that.address, length);
     }
 
     @Override
@@ -54,9 +54,11 @@ final class Members {
   private final List<Member> members = new ArrayList<>();
   private final Map<Spelling, Member> bySpelling = new HashMap<>();
   private final Map<String, Member> byName = new HashMap<>();
+  private final String table;
   private final Allocator allocator;
 
-  Members(Allocator allocator) {
+  Members(String table, Allocator allocator) {
+    this.table = table;
     this.allocator = allocator;
   }
 
@@ -64,40 +66,53 @@ final class Members {
     return members;
   }
 
-  /** The scanner's member, most likely that of the column {@code guess}; null if it is new. */
-  @Nullable Member find(JsonScanner scanner, int guess) {
-    return guess < members.size()
-            && members.get(guess).first.is(scanner.nameStart, scanner.nameLength)
-        ? members.get(guess)
-        : bySpelling.get(new Spelling(scanner.nameStart, scanner.nameLength));
+  /**
+   * Moves a scanner to its next member, most likely that of the column {@code guess}; null at the
+   * object's end.
+   *
+   * @param learns whether a new name is added; if not, it ends the object
+   */
+  @Nullable Member next(JsonScanner scanner, int guess, boolean learns) {
+    if (guess < members.size() && scanner.nextIs(members.get(guess).lead)) {
+      return members.get(guess);
+    }
+    return scanner.next() ? find(scanner, learns) : null;
   }
 
-  Member findOrAdd(JsonScanner scanner, int guess) {
-    Member known = find(scanner, guess);
-    if (known != null) {
+  private @Nullable Member find(JsonScanner scanner, boolean learns) {
+    Spelling spelling = new Spelling(scanner.nameStart, scanner.nameLength);
+    Member known = bySpelling.get(spelling);
+    if (known != null || !learns) {
       return known;
     }
     try (Cells name = new Cells(ColumnType.TEXT, allocator)) {
-      Escapes.decode(
-          scanner.nameStart + 1, scanner.nameStart + scanner.nameLength - 1, name, name.extend(1));
-      return add(new Spelling(scanner.nameStart, scanner.nameLength), name.string(0));
+      long start = spelling.address();
+      Escapes.decode(start + 1, start + spelling.length() - 1, name, name.extend(1));
+      Member member = add(name.string(0), scanner.lead());
+      bySpelling.put(spelling, member);
+      return member;
     }
   }
 
-  private Member add(Spelling spelling, String name) {
+  private Member add(String name, JsonScanner.Lead lead) {
     Member member = byName.get(name);
     if (member == null) {
-      member = new Member(members.size(), name, spelling);
+      if (members.size() == Schema.MAX_COLUMNS) {
+        throw new TableDeltaException(
+            "%s is beyond the limit of %d columns. Nest the names that vary under one."
+                .formatted(table, Schema.MAX_COLUMNS));
+      }
+      member = new Member(members.size(), name, lead);
       members.add(member);
       byName.put(name, member);
     }
-    bySpelling.put(spelling, member);
     return member;
   }
 
   /** Takes in what later lines have. */
   void addAll(Members later) {
-    later.members.forEach(member -> add(member.first, member.name).tokens |= member.tokens);
-    later.bySpelling.forEach((spelling, member) -> add(spelling, member.name));
+    later.members.forEach(member -> add(member.name, member.lead).tokens |= member.tokens);
+    later.bySpelling.forEach(
+        (spelling, member) -> bySpelling.put(spelling, add(member.name, member.lead)));
   }
 }
