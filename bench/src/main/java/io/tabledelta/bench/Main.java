@@ -1,5 +1,6 @@
 package io.tabledelta.bench;
 
+import io.tabledelta.bench.database.DatabaseBenchmark;
 import io.tabledelta.bench.diff.DiffBenchmark;
 import io.tabledelta.bench.merge.MergeBenchmark;
 import picocli.CommandLine;
@@ -12,6 +13,7 @@ public final class Main {
     CommandLine command = new CommandLine(new DiffBenchmark()).setCommandName("bin/benchmark");
     command.getCommandSpec().mixinStandardHelpOptions(true);
     command.addSubcommand(new MergeBenchmark());
+    command.addSubcommand(new DatabaseBenchmark());
     System.exit(command.execute(arguments));
   }
 }

@@ -1,0 +1,119 @@
+package io.tabledelta.bench.database;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import io.tabledelta.bench.data.Format;
+import io.tabledelta.bench.data.Pair;
+import io.tabledelta.bench.data.Side;
+import io.tabledelta.bench.harness.Contender;
+import io.tabledelta.bench.harness.Expected;
+import io.tabledelta.bench.harness.Scoreboard;
+import io.tabledelta.bench.harness.Settings;
+import java.util.concurrent.Callable;
+import org.apache.commons.io.file.PathUtils;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** Times whole processes on real databases, beside hand-written SQL. */
+@Command(
+    name = "databases",
+    mixinStandardHelpOptions = true,
+    description = "Times loads beside hand-written SQL, and a diff beside copying both tables out. Needs psql, mariadb and sqlite3, and the two servers.")
+public final class DatabaseBenchmark implements Callable<Integer> {
+  private static final List<String> WORKLOADS =
+      List.of("postgres-merge", "postgres-partial", "postgres-diff", "mariadb-merge", "sqlite-merge");
+  private static final int ROWS = 5_000_000;
+  private static final int PARTIAL_ROWS = 1000;
+  private static final String OURS = "ours";
+  private static final String BY_HAND = "by_hand";
+
+  @Mixin private Settings settings = new Settings();
+
+  @Override
+  public Integer call() throws Exception {
+    List<String> chosen = settings.select(WORKLOADS, name -> name);
+    Scoreboard scoreboard = settings.scoreboard("SQL");
+    Path folder = Files.createTempDirectory("benchmark");
+    try {
+      for (String kind : chosen.stream().map(DatabaseBenchmark::kind).distinct().toList()) {
+        try (Warehouse warehouse = open(kind, folder)) {
+          warehouse.fill(Warehouse.FIRST_DAY, file(Side.OLD));
+          for (String workload : chosen.stream().filter(name -> kind(name).equals(kind)).toList()) {
+            race(workload, warehouse, scoreboard);
+          }
+        }
+      }
+    } finally {
+      PathUtils.deleteDirectory(folder);
+    }
+    return scoreboard.finish(Map.of("postgres-partial", "postgres-merge"));
+  }
+
+  private static String kind(String workload) {
+    return workload.substring(0, workload.indexOf('-'));
+  }
+
+  private static Warehouse open(String kind, Path folder) throws IOException {
+    return switch (kind) {
+      case "postgres" -> new Postgres(folder);
+      case "mariadb" -> new MariaDb(folder);
+      default -> new Sqlite(folder);
+    };
+  }
+
+  private Pair pair() {
+    return Pair.customers(settings.rows(ROWS));
+  }
+
+  private Path file(Side side) throws IOException {
+    return settings.data().file(pair(), side, Format.CSV);
+  }
+
+  private void race(String workload, Warehouse warehouse, Scoreboard scoreboard) throws IOException, InterruptedException {
+    List<Contender> contenders =
+        switch (workload) {
+          case "postgres-diff" -> diff((Postgres) warehouse);
+          case "postgres-partial" -> merge(warehouse, sample(warehouse.folder), List.of("--partial"));
+          default -> merge(warehouse, file(Side.NEW), List.of());
+        };
+    scoreboard.race(workload, pair().rows(), contenders.getFirst(), Optional.of(contenders.getLast()).filter(_ -> settings.withPeer()));
+  }
+
+  /** Each loads a dimension of its own, and the two must end up alike. */
+  private List<Contender> merge(Warehouse warehouse, Path source, List<String> options) throws IOException {
+    List<String> arguments =
+        new ArrayList<>(
+            List.of("merge", source.toString(), "--into", warehouse.location(OURS), "-k", "id", "--json", "--type2", String.join(",", Warehouse.TYPE2), "--as-of", Warehouse.LOAD_TIME));
+    arguments.addAll(options);
+    Map<String, Long> counts = options.isEmpty() ? Map.of("/new", pair().counts().added(), "/unchanged", pair().counts().unchanged()) : Map.of("/deleted", 0L);
+    return List.of(
+        new Contender(settings.tabledelta(arguments), () -> warehouse.reset(OURS), new Expected(counts)),
+        new Contender(
+            warehouse.command(warehouse.handWrittenLoad(BY_HAND, source)),
+            () -> warehouse.reset(BY_HAND),
+            _ -> warehouse.requireIdentical(OURS, BY_HAND)));
+  }
+
+  /** The header, and rows from all over the second day's file. */
+  private Path sample(Path folder) throws IOException {
+    int step = Math.max(1, pair().rows() / PARTIAL_ROWS);
+    AtomicInteger number = new AtomicInteger();
+    try (Stream<String> lines = Files.lines(file(Side.NEW))) {
+      return Files.write(folder.resolve("partial.csv"), lines.filter(_ -> number.getAndIncrement() % step == 0).limit(PARTIAL_ROWS + 1).toList());
+    }
+  }
+
+  private List<Contender> diff(Postgres postgres) throws IOException, InterruptedException {
+    List<String> tables = List.of(Warehouse.FIRST_DAY, "second_day");
+    postgres.fill(tables.getLast(), file(Side.NEW));
+    List<String> arguments = List.of("diff", postgres.location(tables.getFirst()), postgres.location(tables.getLast()), "-k", "id", "--json");
+    return List.of(new Contender(settings.tabledelta(arguments), Expected.of(pair().counts())), new Contender(postgres.copyOut(tables), _ -> {}));
+  }
+}
