@@ -53,7 +53,7 @@ public final class RowHasher implements AutoCloseable {
     this.keyCount = keys.size();
     this.keyHashMask = settings.keyHashMask;
     boolean onlyKeys = settings.exact || all.size() == keyCount;
-    this.rawRanges = !onlyKeys && sharesLayout(older, newer) ? ranges(all, isOld) : List.of();
+    this.rawRanges = !onlyKeys && sharesLayout(older, newer, all) ? ranges(all, isOld) : List.of();
     this.rules = new Rules(onlyKeys || !rawRanges.isEmpty() ? keys : all, older, newer, allocator);
     this.decoded =
         Rows.empty((isOld ? older : newer).schema().select(rules.columns(isOld)), allocator);
@@ -61,9 +61,18 @@ public final class RowHasher implements AutoCloseable {
     this.fingerprints = new Fingerprints(key);
   }
 
-  private static boolean sharesLayout(Input older, Input newer) {
+  private static boolean sharesLayout(Input older, Input newer, List<ColumnPair> pairs) {
     Object layout = older.reader().rawLayout();
-    return layout != null && layout.equals(newer.reader().rawLayout());
+    return layout != null
+        && layout.equals(newer.reader().rawLayout())
+        && pairs.stream()
+            .allMatch(
+                pair ->
+                    older
+                        .schema()
+                        .field(pair.oldColumn())
+                        .type()
+                        .equals(newer.schema().field(pair.newColumn()).type()));
   }
 
   /** The stretches of columns that are neighbours on both sides; none if they are too many. */

@@ -39,7 +39,7 @@ public interface TableReader extends AutoCloseable {
 
   /**
    * Two readers with equal tokens promise that equal bytes from {@code Batch.readRaw} are equal
-   * cells. Null if the batches offer no raw bytes.
+   * cells, in columns of equal types. Null if the batches offer no raw bytes.
    */
   default @Nullable Object rawLayout() {
     return null;

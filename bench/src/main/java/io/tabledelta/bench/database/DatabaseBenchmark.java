@@ -1,14 +1,5 @@
 package io.tabledelta.bench.database;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import io.tabledelta.bench.data.Format;
 import io.tabledelta.bench.data.Pair;
 import io.tabledelta.bench.data.Side;
@@ -16,7 +7,16 @@ import io.tabledelta.bench.harness.Contender;
 import io.tabledelta.bench.harness.Expected;
 import io.tabledelta.bench.harness.Scoreboard;
 import io.tabledelta.bench.harness.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,10 +25,12 @@ import picocli.CommandLine.Mixin;
 @Command(
     name = "databases",
     mixinStandardHelpOptions = true,
-    description = "Times loads beside hand-written SQL, and a diff beside copying both tables out. Needs psql, mariadb and sqlite3, and the two servers.")
+    description =
+        "Times loads beside hand-written SQL, and a diff beside copying both tables out. Needs psql, mariadb and sqlite3, and the two servers.")
 public final class DatabaseBenchmark implements Callable<Integer> {
   private static final List<String> WORKLOADS =
-      List.of("postgres-merge", "postgres-partial", "postgres-diff", "mariadb-merge", "sqlite-merge");
+      List.of(
+          "postgres-merge", "postgres-partial", "postgres-diff", "mariadb-merge", "sqlite-merge");
   private static final int ROWS = 5_000_000;
   private static final int PARTIAL_ROWS = 1000;
   private static final String OURS = "ours";
@@ -76,25 +78,47 @@ public final class DatabaseBenchmark implements Callable<Integer> {
     return settings.data().file(pair(), side, Format.CSV);
   }
 
-  private void race(String workload, Warehouse warehouse, Scoreboard scoreboard) throws IOException, InterruptedException {
+  private void race(String workload, Warehouse warehouse, Scoreboard scoreboard)
+      throws IOException, InterruptedException {
     List<Contender> contenders =
         switch (workload) {
           case "postgres-diff" -> diff((Postgres) warehouse);
-          case "postgres-partial" -> merge(warehouse, sample(warehouse.folder), List.of("--partial"));
+          case "postgres-partial" ->
+              merge(warehouse, sample(warehouse.folder), List.of("--partial"));
           default -> merge(warehouse, file(Side.NEW), List.of());
         };
-    scoreboard.race(workload, pair().rows(), contenders.getFirst(), Optional.of(contenders.getLast()).filter(_ -> settings.withPeer()));
+    scoreboard.race(
+        workload,
+        pair().rows(),
+        contenders.getFirst(),
+        Optional.of(contenders.getLast()).filter(_ -> settings.withPeer()));
   }
 
   /** Each loads a dimension of its own, and the two must end up alike. */
-  private List<Contender> merge(Warehouse warehouse, Path source, List<String> options) throws IOException {
+  private List<Contender> merge(Warehouse warehouse, Path source, List<String> options)
+      throws IOException {
     List<String> arguments =
         new ArrayList<>(
-            List.of("merge", source.toString(), "--into", warehouse.location(OURS), "-k", "id", "--json", "--type2", String.join(",", Warehouse.TYPE2), "--as-of", Warehouse.LOAD_TIME));
+            List.of(
+                "merge",
+                source.toString(),
+                "--into",
+                warehouse.location(OURS),
+                "-k",
+                "id",
+                "--json",
+                "--type2",
+                String.join(",", Warehouse.TYPE2),
+                "--as-of",
+                Warehouse.LOAD_TIME));
     arguments.addAll(options);
-    Map<String, Long> counts = options.isEmpty() ? Map.of("/new", pair().counts().added(), "/unchanged", pair().counts().unchanged()) : Map.of("/deleted", 0L);
+    Map<String, Long> counts =
+        options.isEmpty()
+            ? Map.of("/new", pair().counts().added(), "/unchanged", pair().counts().unchanged())
+            : Map.of("/deleted", 0L);
     return List.of(
-        new Contender(settings.tabledelta(arguments), () -> warehouse.reset(OURS), new Expected(counts)),
+        new Contender(
+            settings.tabledelta(arguments), () -> warehouse.reset(OURS), new Expected(counts)),
         new Contender(
             warehouse.command(warehouse.handWrittenLoad(BY_HAND, source)),
             () -> warehouse.reset(BY_HAND),
@@ -106,14 +130,25 @@ public final class DatabaseBenchmark implements Callable<Integer> {
     int step = Math.max(1, pair().rows() / PARTIAL_ROWS);
     AtomicInteger number = new AtomicInteger();
     try (Stream<String> lines = Files.lines(file(Side.NEW))) {
-      return Files.write(folder.resolve("partial.csv"), lines.filter(_ -> number.getAndIncrement() % step == 0).limit(PARTIAL_ROWS + 1).toList());
+      return Files.write(
+          folder.resolve("partial.csv"),
+          lines.filter(_ -> number.getAndIncrement() % step == 0).limit(PARTIAL_ROWS + 1).toList());
     }
   }
 
   private List<Contender> diff(Postgres postgres) throws IOException, InterruptedException {
     List<String> tables = List.of(Warehouse.FIRST_DAY, "second_day");
     postgres.fill(tables.getLast(), file(Side.NEW));
-    List<String> arguments = List.of("diff", postgres.location(tables.getFirst()), postgres.location(tables.getLast()), "-k", "id", "--json");
-    return List.of(new Contender(settings.tabledelta(arguments), Expected.of(pair().counts())), new Contender(postgres.copyOut(tables), _ -> {}));
+    List<String> arguments =
+        List.of(
+            "diff",
+            postgres.location(tables.getFirst()),
+            postgres.location(tables.getLast()),
+            "-k",
+            "id",
+            "--json");
+    return List.of(
+        new Contender(settings.tabledelta(arguments), Expected.of(pair().counts())),
+        new Contender(postgres.copyOut(tables), _ -> {}));
   }
 }

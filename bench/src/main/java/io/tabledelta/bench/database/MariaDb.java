@@ -1,9 +1,9 @@
 package io.tabledelta.bench.database;
 
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import io.tabledelta.bench.data.Content;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 
 /** MariaDB, with text that compares exactly. */
 final class MariaDb extends Warehouse {
@@ -21,9 +21,19 @@ final class MariaDb extends Warehouse {
   @Override
   List<String> client(Path script) {
     return List.of(
-        "mariadb", "--no-defaults", "--batch", "--skip-column-names", "--local-infile", "--abort-source-on-error",
-        "--default-character-set=utf8mb4", "--host=127.0.0.1", "--port=" + server.port(), "--user=tabledelta",
-        "--password=" + server.url().replaceFirst(".*password=", ""), "--execute=source " + script, "tabledelta");
+        "mariadb",
+        "--no-defaults",
+        "--batch",
+        "--skip-column-names",
+        "--local-infile",
+        "--abort-source-on-error",
+        "--default-character-set=utf8mb4",
+        "--host=127.0.0.1",
+        "--port=" + server.port(),
+        "--user=tabledelta",
+        "--password=" + server.url().replaceFirst(".*password=", ""),
+        "--execute=source " + script,
+        "tabledelta");
   }
 
   @Override
@@ -59,7 +69,8 @@ final class MariaDb extends Warehouse {
 
   @Override
   String update(String table, String assignments, String condition) {
-    return "update changes c join %s d on d.sk = c.sk set %s where %s;".formatted(table, assignments, condition);
+    return "update changes c join %s d on d.sk = c.sk set %s where %s;"
+        .formatted(table, assignments, condition);
   }
 
   @Override

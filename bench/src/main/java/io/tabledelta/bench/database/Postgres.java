@@ -1,10 +1,11 @@
 package io.tabledelta.bench.database;
 
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import static java.util.stream.Collectors.joining;
+
 import io.tabledelta.bench.data.Content;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 
 /** PostgreSQL, with psql as its client. */
 final class Postgres extends Warehouse {
@@ -21,7 +22,14 @@ final class Postgres extends Warehouse {
 
   @Override
   List<String> client(Path script) {
-    return List.of("psql", "-XqAt", "-v", "ON_ERROR_STOP=1", "-f", script.toString(), server.url().substring("jdbc:".length()));
+    return List.of(
+        "psql",
+        "-XqAt",
+        "-v",
+        "ON_ERROR_STOP=1",
+        "-f",
+        script.toString(),
+        server.url().substring("jdbc:".length()));
   }
 
   /** The command that copies tables out, all at once, and discards their rows. */
@@ -29,9 +37,13 @@ final class Postgres extends Warehouse {
     StringBuilder shell = new StringBuilder();
     for (String table : tables) {
       List<String> command = command("copy " + table + " to stdout (format binary);");
-      shell.append(command.stream().map(word -> word.replace("'", "'\\''")).collect(joining("' '", "'", "' >/dev/null & jobs=\"$jobs $!\"; ")));
+      shell.append(
+          command.stream()
+              .map(word -> word.replace("'", "'\\''"))
+              .collect(joining("' '", "'", "' >/dev/null & jobs=\"$jobs $!\"; ")));
     }
-    return List.of("sh", "-c", "jobs=; " + shell + "for job in $jobs; do wait $job || exit 2; done");
+    return List.of(
+        "sh", "-c", "jobs=; " + shell + "for job in $jobs; do wait $job || exit 2; done");
   }
 
   @Override

@@ -1,10 +1,12 @@
 package io.tabledelta.bench.database;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.net.InetAddress;
-import java.nio.file.Path;
 import java.net.ServerSocket;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.file.Path;
+
 /** A throwaway database server on loopback, which runs until it is closed or this process ends. */
 final class Server implements AutoCloseable {
   private final Process process;
@@ -16,11 +18,16 @@ final class Server implements AutoCloseable {
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
     }
-    Path script = Path.of(System.getProperty("tabledelta.root", "."), "bin", "lib", "database-server");
-    process = new ProcessBuilder("sh", script.toString(), kind, Integer.toString(port)).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    Path script =
+        Path.of(System.getProperty("tabledelta.root", "."), "bin", "lib", "database-server");
+    process =
+        new ProcessBuilder("sh", script.toString(), kind, Integer.toString(port))
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
     String line = process.inputReader(UTF_8).readLine();
     if (line == null) {
-      throw new IOException("The " + kind + " server did not start. Install Debian's postgresql and mariadb-server.");
+      throw new IOException(
+          "The " + kind + " server did not start. Install Debian's postgresql and mariadb-server.");
     }
     url = line;
   }

@@ -1,8 +1,8 @@
 package io.tabledelta.bench.database;
 
-import java.util.List;
-import java.nio.file.Path;
 import io.tabledelta.bench.data.Content;
+import java.nio.file.Path;
+import java.util.List;
 
 /** SQLite, with the sqlite3 shell as its client. */
 final class Sqlite extends Warehouse {
@@ -51,7 +51,8 @@ final class Sqlite extends Warehouse {
             literal(file),
             table.equals(FIRST_DAY)
                 ? "insert into " + table + " select * from imported;"
-                : "drop table %1$s; create temporary view %1$s as select * from imported;".formatted(table));
+                : "drop table %1$s; create temporary view %1$s as select * from imported;"
+                    .formatted(table));
   }
 
   @Override

@@ -1,15 +1,16 @@
 package io.tabledelta.bench.database;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+
 import io.tabledelta.bench.data.Column;
 import io.tabledelta.bench.data.Content;
 import io.tabledelta.bench.data.Shape;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** A throwaway database, and the SQL with which a person would load the customers into it. */
 abstract class Warehouse implements AutoCloseable {
@@ -45,7 +46,8 @@ abstract class Warehouse implements AutoCloseable {
 
   /** Writes to the rows of {@code d} that join the table {@code changes c}. */
   String update(String table, String assignments, String condition) {
-    return "update %s as d set %s from changes c where d.sk = c.sk and %s;".formatted(table, assignments, condition);
+    return "update %s as d set %s from changes c where d.sk = c.sk and %s;"
+        .formatted(table, assignments, condition);
   }
 
   /** What a careful person would run once a table is filled. */
@@ -60,11 +62,15 @@ abstract class Warehouse implements AutoCloseable {
   }
 
   final String definitions() {
-    return Shape.CUSTOMERS.columns().stream().map(c -> c.name() + " " + type(c.content())).collect(joining(", "));
+    return Shape.CUSTOMERS.columns().stream()
+        .map(c -> c.name() + " " + type(c.content()))
+        .collect(joining(", "));
   }
 
   final void fill(String table, Path file) throws IOException, InterruptedException {
-    run("create table %s (%s);\n%s\n%s".formatted(table, definitions(), importCsv(table, file), settle(table)));
+    run(
+        "create table %s (%s);\n%s\n%s"
+            .formatted(table, definitions(), importCsv(table, file), settle(table)));
   }
 
   /** Makes a dimension anew, as the first day's load left it. */
@@ -77,12 +83,23 @@ abstract class Warehouse implements AutoCloseable {
         create index %1$s_id on %1$s (id);
         %7$s
         """
-            .formatted(table, identity(), definitions(), type(Content.TIMESTAMP), COLUMNS, FIRST_DAY, settle(table)));
+            .formatted(
+                table,
+                identity(),
+                definitions(),
+                type(Content.TIMESTAMP),
+                COLUMNS,
+                FIRST_DAY,
+                settle(table)));
   }
 
   /** The load in SQL: a bulk import, one NULL-safe join, two updates and an insert. */
   final String handWrittenLoad(String table, Path file) {
-    String overwrite = VALUES.stream().filter(name -> !TYPE2.contains(name)).map(name -> assigned(name) + " = c." + name).collect(joining(", "));
+    String overwrite =
+        VALUES.stream()
+            .filter(name -> !TYPE2.contains(name))
+            .map(name -> assigned(name) + " = c." + name)
+            .collect(joining(", "));
     return """
         %s
         begin;
@@ -99,11 +116,19 @@ abstract class Warehouse implements AutoCloseable {
         commit;
         """
         .formatted(
-            tuning(), definitions(), importCsv("stage", file), prepareStage(),
-            differ(list("s.", TYPE2), list("d.", TYPE2)), table, differ(list("s.", VALUES), list("d.", VALUES)),
+            tuning(),
+            definitions(),
+            importCsv("stage", file),
+            prepareStage(),
+            differ(list("s.", TYPE2), list("d.", TYPE2)),
+            table,
+            differ(list("s.", VALUES), list("d.", VALUES)),
             update(table, "valid_to = '" + LOAD_TIME + "', is_current = false", "c.starts"),
             update(table, overwrite, "not c.starts"),
-            table, COLUMNS, COLUMNS, LOAD_TIME);
+            table,
+            COLUMNS,
+            COLUMNS,
+            LOAD_TIME);
   }
 
   String assigned(String column) {
@@ -121,7 +146,8 @@ abstract class Warehouse implements AutoCloseable {
             """
                 .formatted(table, other, differ(list("a.", all), list("b.", all))));
     if (!output.strip().matches("(\\d+)\\D\\1\\D\\1")) {
-      throw new IllegalStateException("The tables differ. Their rows, and the equal ones: " + output);
+      throw new IllegalStateException(
+          "The tables differ. Their rows, and the equal ones: " + output);
     }
   }
 

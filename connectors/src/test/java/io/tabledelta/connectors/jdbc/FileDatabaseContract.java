@@ -16,7 +16,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What a database that is a file must do besides. */
-abstract class FileDatabaseContract extends DatabaseContract {
+abstract class FileDatabaseContract extends MergeContract {
   @Test
   void aMissingFileIsMadeOnlyByACommit() {
     assertThatThrownBy(() -> read("t")).hasMessageContaining("no such file");

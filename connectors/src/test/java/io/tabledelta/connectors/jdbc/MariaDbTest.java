@@ -28,6 +28,11 @@ class MariaDbTest extends ServerDatabaseContract {
     return line.replace("true", "1").replace("false", "0").replaceFirst("Z$", "");
   }
 
+  @Override
+  String timestamp() {
+    return "datetime";
+  }
+
   @ParameterizedTest(name = "{0} {1}")
   @CsvSource(
       delimiter = '|',

@@ -3,9 +3,11 @@ package io.tabledelta.connectors.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tabledelta.TableDelta;
 import io.tabledelta.column.Field.Trait;
 import io.tabledelta.column.Rows;
 import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.result.ChangeKind;
 import io.tabledelta.spi.Destination.Access;
 import io.tabledelta.spi.Edit;
 import io.tabledelta.spi.Edit.Action;
@@ -76,6 +78,8 @@ class PostgresTest extends ServerDatabaseContract {
   void columnsSayWhatTheyCannotHold() {
     execute("create type mood as enum ('sad', 'glad')");
     assertThat(refusal("text", "a\0b")).contains("NUL");
+    assertThat(refusal("text", "123456789\0")).contains("NUL");
+    assertThat(refusal("text", "é\1 and 12345678")).isNull();
     assertThat(refusal("mood", "mad")).contains("only sad, glad");
   }
 
@@ -131,5 +135,17 @@ class PostgresTest extends ServerDatabaseContract {
     assertThatThrownBy(() -> load("t", load -> List.of(insert(load, "id", 1, 1))))
         .isExactlyInstanceOf(TableDeltaException.class);
     assertThat(read("t")).isEmpty();
+  }
+
+  @Test
+  void equalBytesOfDifferentTypesAreNotEqualValues() {
+    execute(
+        "create table a as select 1 as k, 0::int8 as v",
+        "create table b as select 1 as k, '2000-01-01'::timestamp as v",
+        "create table c as select 1 as k, 0::int4 as v");
+    assertThat(TableDelta.diff(table("a"), table("b")).key("k").run().count(ChangeKind.UNCHANGED))
+        .isZero();
+    assertThat(TableDelta.diff(table("a"), table("c")).key("k").run().count(ChangeKind.UNCHANGED))
+        .isOne();
   }
 }

@@ -2,13 +2,18 @@ package io.tabledelta.connectors.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.tabledelta.Merge;
+import io.tabledelta.TableDelta;
 import io.tabledelta.column.Rows;
+import io.tabledelta.spi.Destination;
 import io.tabledelta.spi.Destination.Access;
 import io.tabledelta.spi.Edit;
 import io.tabledelta.spi.Edit.Action;
 import io.tabledelta.spi.Load;
 import io.tabledelta.spi.Table;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -19,7 +24,7 @@ import org.junit.jupiter.api.Test;
 
 /** What a database behind a connection must do besides. */
 @Tag("slow")
-abstract class ServerDatabaseContract extends DatabaseContract {
+abstract class ServerDatabaseContract extends MergeContract {
   @Test
   void otherWritersWaitForALoad() throws Exception {
     execute("create table t (id int primary key)", "insert into t values (1)");
@@ -54,6 +59,41 @@ abstract class ServerDatabaseContract extends DatabaseContract {
                     }))
         .isInstanceOf(ArithmeticException.class);
     assertThat(read("t")).isEmpty();
+  }
+
+  @Test
+  void aDroppedConnectionLeavesTheLoadWholeOrAbsentAndSaysWhatIsKnown() throws Exception {
+    assumeTrue(
+        !base.startsWith("jdbc:sqlserver:"), "the link cannot read what SQL Server encrypts");
+    KilledLoad.merge(uniformSource("old"), table("d")).asOf("2024-01-01").run();
+    List<String> before = read("d");
+    try (FrailLink link = new FrailLink(base)) {
+      Destination frail = Databases.table(link.url(), "d");
+      Merge merge = KilledLoad.merge(uniformSource("new"), frail);
+      link.dropAt("old_value", false);
+      assertThatThrownBy(() -> TableDelta.diff(frail, frail).run())
+          .hasMessageStartingWith("Cannot read");
+      for (String text : List.of("old_value", "new_value")) {
+        link.dropAt(text, false);
+        assertThatThrownBy(merge::run).hasMessageContaining("rolled back");
+      }
+      for (boolean isDelivered : List.of(false, true)) {
+        assertThat(read("d").equals(before)).isTrue();
+        link.dropAt(null, false);
+        assertThatThrownBy(() -> merge.run(_ -> link.dropAt("COMMIT", isDelivered)))
+            .hasMessageContaining("unknown");
+      }
+    }
+    assertThat(KilledLoad.merge(uniformSource("new"), table("d")).run().written())
+        .isEqualTo(NOTHING);
+  }
+
+  @Test
+  void aValueThatTheColumnWouldCutStopsTheLoad() throws IOException {
+    execute("create table d (k int primary key, v varchar(4))");
+    Merge merge = TableDelta.merge(csv("k,v", "1,fits", "2,too long"), table("d"));
+    assertThatThrownBy(merge::run).hasMessageContaining("too long").hasMessageContaining("line 3");
+    assertThat(read("d")).isEmpty();
   }
 
   @Test

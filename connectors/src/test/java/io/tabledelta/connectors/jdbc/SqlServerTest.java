@@ -37,6 +37,11 @@ class SqlServerTest extends ServerDatabaseContract {
     return "as (" + expression + ")";
   }
 
+  @Override
+  String timestamp() {
+    return "datetime2";
+  }
+
   @ParameterizedTest(name = "{0} {1}")
   @CsvSource(
       delimiter = '|',

@@ -230,21 +230,42 @@ public final class DuckDbDialect extends WritingDialect {
   @Override
   protected long insert(Relation table, List<Column> columns, Iterable<Rows> rows)
       throws SQLException {
-    numberInOrder(table);
-    return super.insert(table, columns, rows);
+    String threads = numberInOrder(table);
+    try {
+      return super.insert(table, columns, rows);
+    } finally {
+      setThreads(threads);
+    }
   }
 
   @Override
   protected long insert(Relation table, List<Column> columns, String query) throws SQLException {
-    numberInOrder(table);
-    return super.insert(table, columns, query);
+    String threads = numberInOrder(table);
+    try {
+      return super.insert(table, columns, query);
+    } finally {
+      setThreads(threads);
+    }
   }
 
-  /** Several threads would draw from a sequence in no fixed order. */
-  private void numberInOrder(Relation table) throws SQLException {
+  /** Several threads would draw from a sequence in no fixed order. Returns how many there were. */
+  private String numberInOrder(Relation table) throws SQLException {
+    String threads = session.strings("select current_setting('threads')").getFirst();
     if (table.schema().columnsWith(Trait.IDENTITY).length > 0) {
-      session.execute("set threads = 1");
+      setThreads("1");
     }
+    return threads;
+  }
+
+  /** The setting belongs to the whole database, and a failed transaction could not restore it. */
+  private void setThreads(String threads) throws SQLException {
+    try (Session other = duplicate()) {
+      other.execute("set threads = " + threads);
+    }
+  }
+
+  private Session duplicate() throws SQLException {
+    return new Session(session.connection().unwrap(DuckDBConnection.class).duplicate());
   }
 
   /** DuckDB's foreign keys have no actions. */
@@ -275,9 +296,8 @@ public final class DuckDbDialect extends WritingDialect {
 
   private void removeIfUnused() {
     if (file.isNew()) {
-      try (Connection other = session.connection().unwrap(DuckDBConnection.class).duplicate()) {
-        if (new Session(other).number("select count(*) from duckdb_tables() where not temporary")
-            == 0) {
+      try (Session other = duplicate()) {
+        if (other.number("select count(*) from duckdb_tables() where not temporary") == 0) {
           file.remove();
         }
       } catch (SQLException | IOException _) {

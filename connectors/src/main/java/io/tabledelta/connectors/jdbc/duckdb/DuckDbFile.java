@@ -10,6 +10,9 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
@@ -43,22 +46,25 @@ final class DuckDbFile implements AutoCloseable {
     this.isNew = path != null && !Files.exists(path);
   }
 
+  /**
+   * A file that is open in this process, by a load or by the application, dictates the settings.
+   */
   Connection connect(String url) throws SQLException {
-    boolean isReadOnly = path != null && turn == null;
+    Deque<String> wishes = new ArrayDeque<>(List.of(DuckDBDriver.JDBC_STREAM_RESULTS));
+    if (path != null && turn == null) {
+      wishes.push(DuckDBDriver.DUCKDB_READONLY_PROPERTY);
+    }
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (true) {
       Properties settings = new Properties();
-      settings.setProperty(DuckDBDriver.DUCKDB_READONLY_PROPERTY, Boolean.toString(isReadOnly));
-      settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+      wishes.forEach(wish -> settings.setProperty(wish, "true"));
       try {
         return new DuckDBDriver().connect(url, settings);
       } catch (SQLException e) {
         String message = String.valueOf(e.getMessage());
-        boolean isOpenHere = message.contains("different configuration");
-        if (isOpenHere && isReadOnly) {
-          isReadOnly = false;
-        } else if ((isOpenHere || message.contains("Could not set lock"))
-            && System.nanoTime() - deadline < 0) {
+        if (message.contains("different configuration") && !wishes.isEmpty()) {
+          wishes.pop();
+        } else if (message.contains("Could not set lock") && System.nanoTime() - deadline < 0) {
           LockSupport.parkNanos(PAUSE.toNanos());
           Workers.checkCancelled();
         } else {

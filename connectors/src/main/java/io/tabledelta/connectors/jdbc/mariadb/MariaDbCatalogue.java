@@ -11,6 +11,7 @@ import io.tabledelta.connectors.jdbc.sql.Domains;
 import io.tabledelta.connectors.jdbc.sql.Relation;
 import io.tabledelta.connectors.jdbc.sql.Session;
 import io.tabledelta.connectors.jdbc.sql.TableName;
+import io.tabledelta.memory.Memory;
 import java.nio.charset.Charset;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -52,7 +53,9 @@ final class MariaDbCatalogue {
           "UTF-16BE");
   private static final Domain BASIC_PLANE =
       Domains.refusing(
-          (cells, row) -> Domains.hasByte(cells, row, 0xF0, 0xFF),
+          (cells, row) ->
+              !Memory.isAscii(cells.address(row), cells.length(row))
+                  && cells.string(row).codePoints().anyMatch(Character::isSupplementaryCodePoint),
           "the column's character set, utf8mb3, lacks one of its characters");
 
   private final Session session;

@@ -1,5 +1,6 @@
 package io.tabledelta.connectors.jdbc.postgres;
 
+import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Domain;
 import io.tabledelta.column.Field.Trait;
@@ -12,6 +13,7 @@ import io.tabledelta.connectors.jdbc.sql.Domains;
 import io.tabledelta.connectors.jdbc.sql.Relation;
 import io.tabledelta.connectors.jdbc.sql.Session;
 import io.tabledelta.connectors.jdbc.sql.TableName;
+import io.tabledelta.memory.Memory;
 import java.nio.charset.Charset;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -48,8 +50,7 @@ final class PostgresCatalogue {
 
   private static final Domain NO_NUL =
       Domains.refusing(
-          (cells, row) -> Domains.hasByte(cells, row, 0, 0),
-          "PostgreSQL's text cannot hold the character NUL");
+          (cells, row) -> hasNul(cells, row), "PostgreSQL's text cannot hold the character NUL");
 
   private final Session session;
   private final Dialect dialect;
@@ -176,5 +177,17 @@ final class PostgresCatalogue {
         where confrelid = ?::regclass and confdeltype in ('c', 'n', 'd')
         """,
         dialect.quote(table));
+  }
+
+  /** Looks at eight bytes a turn, since every text of a load passes here. */
+  private static boolean hasNul(Cells cells, int row) {
+    long found = 0;
+    for (int at = 0, length = cells.length(row); at < length; at += Long.BYTES) {
+      int bytes = Math.min(length - at, Long.BYTES);
+      long word =
+          Memory.getPrefix(cells.address(row) + at, bytes) | (-1L << (4 * bytes) << (4 * bytes));
+      found |= (word - 0x0101_0101_0101_0101L) & ~word & 0x8080_8080_8080_8080L;
+    }
+    return found != 0;
   }
 }

@@ -103,6 +103,11 @@ public final class PostgresDialect extends WritingDialect {
   }
 
   @Override
+  protected Object rawLayout() {
+    return BinaryFormat.class;
+  }
+
+  @Override
   protected List<String> ranges(Relation relation) throws SQLException {
     if (relation.table() == null
         || session.connection().getMetaData().getDatabaseMajorVersion() < FIRST_WITH_RANGE_SCANS

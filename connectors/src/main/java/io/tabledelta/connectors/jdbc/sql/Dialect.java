@@ -3,6 +3,7 @@ package io.tabledelta.connectors.jdbc.sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One connection to a database, and what is particular to reading from that kind of database. */
 public abstract class Dialect implements AutoCloseable {
@@ -80,6 +81,11 @@ public abstract class Dialect implements AutoCloseable {
 
   /** Hears that a scan begins or that no scan is left, to hold locks no longer than needed. */
   protected void scanning(boolean isScanning) throws SQLException {}
+
+  /** See {@link TableReader#rawLayout}. */
+  protected @Nullable Object rawLayout() {
+    return null;
+  }
 
   /** Whether a scan mostly waits for another process. */
   protected boolean isRemote() {

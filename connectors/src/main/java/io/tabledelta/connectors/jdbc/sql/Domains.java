@@ -102,7 +102,7 @@ public final class Domains {
       @Override
       public @Nullable String refusal(Cells cells, int row) {
         long bytes = (long) cells.length(row) * asciiBytes;
-        if (!charset.equals(UTF_8) && hasByte(cells, row, 0x80, 0xFF)) {
+        if (!charset.equals(UTF_8) && !Memory.isAscii(cells.address(row), cells.length(row))) {
           String text = cells.string(row);
           if (!charset.newEncoder().canEncode(text)) {
             return "the column's character set, " + charset + ", lacks one of its characters";
@@ -114,18 +114,6 @@ public final class Domains {
             : null;
       }
     };
-  }
-
-  /** Whether a cell has a byte in a range. */
-  public static boolean hasByte(Cells cells, int row, int least, int greatest) {
-    long address = cells.address(row);
-    for (int i = 0, length = cells.length(row); i < length; i++) {
-      int value = Memory.getByte(address + i) & 0xFF;
-      if (value >= least && value <= greatest) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** What both hold, rounded as by the first. */

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Scans a relation, over several connections where they can be made to see the same rows. */
 final class RelationReader implements TableReader {
@@ -135,6 +136,11 @@ final class RelationReader implements TableReader {
     idle.clear();
     idle.add(dialect);
     isScanning = false;
+  }
+
+  @Override
+  public @Nullable Object rawLayout() {
+    return dialect.rawLayout();
   }
 
   @Override

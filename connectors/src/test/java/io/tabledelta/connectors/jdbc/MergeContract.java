@@ -1,0 +1,192 @@
+package io.tabledelta.connectors.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tabledelta.Merge;
+import io.tabledelta.TableDelta;
+import io.tabledelta.connectors.dimension.MergeTrial;
+import io.tabledelta.connectors.location.Tables;
+import io.tabledelta.result.ChangeKind;
+import io.tabledelta.result.Summary;
+import io.tabledelta.result.Summary.Written;
+import io.tabledelta.spi.Table;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Whole merges and diffs, which every database must take alike. */
+abstract class MergeContract extends DatabaseContract {
+  static final Written NOTHING = new Written(0, 0, 0);
+
+  /** The SQL type of a timestamp with no zone. */
+  String timestamp() {
+    return "timestamp";
+  }
+
+  Table csv(String... lines) throws IOException {
+    return Tables.open(
+        Files.write(Files.createTempFile(folder, "source", ".csv"), List.of(lines)).toString());
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3, 4})
+  void loadsMatchTheModel(long seed) throws Exception {
+    MergeTrial.run(
+        seed + getClass().getSimpleName().length() * 10L, url(), this::table, "date", folder);
+  }
+
+  /** A row is its surrogate, key, value, first and last day; the load is on day 5. */
+  @ParameterizedTest(name = "{0} + {1}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+                              | K,a K,b | K
+      1,K,a,1,- 2,K,b,1,-     | K,b     | sk 2
+      1,K,a,1,-               | K,b N,n | 1,K,a,1,5 2,K,b,5,- 3,N,n,5,-
+      1,-,a,1,- 2,K,a,1,-     | K,a     | 1,-,a,1,5 2,K,a,1,-
+      1,K,a,1,3               | K,a     | 1,K,a,1,3 2,K,a,5,-
+      1,K,a,1,5 2,K,b,5,-     | K,c     | 1,K,a,1,5 2,K,c,5,-
+      1,K,-,1,-               | K,b     | 1,K,-,1,5 2,K,b,5,-
+
+      1,K,a,1,- 2,L,a,1,-     |         | empty
+      """)
+  void smallCases(String stored, String source, String outcome) throws IOException {
+    execute(
+        "create table d (sk int primary key, k varchar(4), v varchar(4), valid_from date, valid_to date)");
+    for (String row : stored == null ? List.<String>of() : expand(stored)) {
+      execute(
+          ("insert into d values ('" + row.replace("|", "', '") + "')").replace("'null'", "null"));
+    }
+    List<String> before = read("d");
+    Merge merge =
+        TableDelta.merge(csv(("k,v " + Objects.toString(source, "")).split(" ", -1)), table("d"))
+            .key("k")
+            .type2("v")
+            .onMissing("expire")
+            .asOf("2024-01-05");
+    if (outcome.contains(",")) {
+      merge.run();
+      assertThat(read("d")).isEqualTo(expand(outcome));
+      assertThat(merge.run().written()).isEqualTo(NOTHING);
+    } else {
+      assertThatThrownBy(merge::run).hasMessageContaining(outcome);
+      assertThat(read("d")).isEqualTo(before);
+    }
+  }
+
+  private static List<String> expand(String rows) {
+    return Stream.of(rows.split(" "))
+        .map(row -> row.replace("-", "null").replaceAll(",(\\d)", ",2024-01-0$1").replace(',', '|'))
+        .toList();
+  }
+
+  @Test
+  void valuesAreComparedAsStoredAndCarriedExactly() throws IOException {
+    execute(
+        "create table d (k int, price decimal(9,2), v int, ratio double precision, big bigint, valid_from %s, valid_to %1$s)"
+            .formatted(timestamp()),
+        "insert into d values (1, 1.24, 1, 0.30000000000000004e0, 9007199254740993, '2024-01-01 00:00:00', null)");
+    Summary rounded =
+        TableDelta.merge(csv("k,price,v", "1,1.2355,1"), table("d")).key("k").type2("v").run();
+    assertThat(rounded.written()).isEqualTo(NOTHING);
+    assertThat(rounded.warnings()).singleElement().asString().contains("round");
+    TableDelta.merge(csv("k,price,v", "1,1.24,2"), table("d"))
+        .key("k")
+        .type2("v")
+        .asOf("2024-01-05 08:30:00")
+        .run();
+    assertThat(read("d"))
+        .containsExactly(
+            "1|1.24|1|0.30000000000000004|9007199254740993|2024-01-01 00:00:00|2024-01-05 08:30:00",
+            "1|1.24|2|0.30000000000000004|9007199254740993|2024-01-05 08:30:00|null");
+  }
+
+  @Test
+  void keysFollowTheCollation() throws IOException {
+    execute(
+        "create table d (k %s, v int)".formatted(textIgnoringCase()),
+        "insert into d values ('AB', 1), ('other', 1)");
+    assertThat(TableDelta.merge(csv("k,v", "ab,1"), table("d")).key("k").run().written())
+        .isEqualTo(NOTHING);
+    TableDelta.merge(csv("k,v", "ab,2"), table("d")).key("k").partial().run();
+    assertThat(read("d")).containsExactly("AB|2", "other|1");
+  }
+
+  @Test
+  void aCreatedTableEqualsItsSourceAndItsCopy() throws IOException {
+    Table source =
+        csv(
+            "id,name,price,visits,active,day,seen,code",
+            "1,\"Zoë, \"\"Z\"\"\",-0.42,7,true,2024-01-31,2024-10-06 02:15:00.25,007",
+            "2,,1234567890123456789.5,,false,,,",
+            "3,x ,0.30000000000000004,9007199254740993,,0001-01-01,9999-12-31 23:59:59,1E3");
+    Merge merge = TableDelta.merge(source, table("d")).key("id").create();
+    assertThat(merge.run().written()).isEqualTo(new Written(3, 0, 0));
+    assertThat(merge.run().written()).isEqualTo(NOTHING);
+    assertThat(TableDelta.diff(table("d"), source).run().count(ChangeKind.UNCHANGED)).isEqualTo(3);
+
+    TableDelta.merge(table("d"), table("copy")).key("id").create().run();
+    execute("update copy set name = 'x' where id = 3");
+    Summary summary = TableDelta.diff(table("d"), table("copy")).run();
+    assertThat(summary.count(ChangeKind.UNCHANGED)).isEqualTo(2);
+    assertThat(summary.count(ChangeKind.CHANGED_TYPE1)).isEqualTo(1);
+  }
+
+  @Test
+  void columnsAreAddedInTheSameLoad() throws IOException {
+    execute("create table d (k int primary key)", "insert into d values (1)");
+    TableDelta.merge(csv("k,v", "1,a", "2,b"), table("d")).addColumns().run();
+    assertThat(read("d")).containsExactly("1|a", "2|b");
+  }
+
+  @Test
+  void twoLoadsAtOnceAddEachVersionOnce() throws Exception {
+    Table source = csv("k,v", "K,b", "N,n");
+    TableDelta.merge(csv("k,v", "K,a"), table("d")).key("k").type2("v").create().run();
+    Supplier<Long> load =
+        () -> TableDelta.merge(source, table("d")).key("k").type2("v").run().written().inserted();
+    CompletableFuture<Long> other = CompletableFuture.supplyAsync(load);
+    assertThat(List.of(load.get(), other.get())).containsExactlyInAnyOrder(0L, 2L);
+    assertThat(read("(select k, v from d)")).containsExactly("K|a", "K|b", "N|n");
+  }
+
+  /** A file of many rows, in which every value is the same. */
+  Path uniformSource(String value) throws IOException {
+    return Files.write(
+        folder.resolve(value + ".csv"),
+        Stream.concat(
+                Stream.of("k,v"),
+                IntStream.range(0, 6000).mapToObj(k -> k + "," + value + "_value"))
+            .toList());
+  }
+
+  @Tag("slow")
+  @Test
+  void aKilledLoadIsWholeOrAbsent() throws Exception {
+    KilledLoad.merge(uniformSource("old"), table("d")).asOf("2024-01-01").run();
+    List<String> before = read("d");
+    for (KilledLoad.Point point : KilledLoad.Point.values()) {
+      KilledLoad.run(uniformSource("new"), base, point);
+      assertThat(read("d").equals(before))
+          .as(point.name())
+          .isEqualTo(point != KilledLoad.Point.COMMITTED);
+    }
+    assertThat(read("d")).hasSize(12_000);
+    assertThat(KilledLoad.merge(uniformSource("new"), table("d")).run().written())
+        .isEqualTo(NOTHING);
+  }
+}
