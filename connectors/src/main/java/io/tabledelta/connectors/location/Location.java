@@ -19,6 +19,9 @@ public record Location(String base, String fragment) {
   public static Location parse(String text) {
     // A # may also be part of a file's name; one from the environment, as in a password, always is.
     for (int hash = text.indexOf('#'); hash >= 0; hash = text.indexOf('#', hash + 1)) {
+      if (text.startsWith("jdbc:") && !mayNameTable(text.substring(hash + 1))) {
+        continue;
+      }
       Location location =
           new Location(expand(text.substring(0, hash)), expand(text.substring(hash + 1)));
       if (location.isDatabase() || location.mayHaveParts()) {
@@ -26,6 +29,12 @@ public record Location(String base, String fragment) {
       }
     }
     return new Location(expand(text), "");
+  }
+
+  /** Whether text can follow a URL's own {@code #}, and is not the rest of a password. */
+  private static boolean mayNameTable(String text) {
+    return text.indexOf('#') < 0
+        || text.matches("(?s)\\(.*\\)\\s*|([^#]*\\.)?(\".*\"|\\[.*]|`.*`)");
   }
 
   private boolean mayHaveParts() {
@@ -67,6 +76,7 @@ public record Location(String base, String fragment) {
   /** The location without any password. */
   @Override
   public String toString() {
-    return Databases.redact(base) + (fragment.isEmpty() ? "" : "#" + fragment);
+    return Databases.redact(base + "#").replaceFirst("#$", "")
+        + (fragment.isEmpty() ? "" : "#" + fragment);
   }
 }

@@ -3,6 +3,7 @@ package io.tabledelta.connectors.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tabledelta.connectors.location.Location;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.spi.Run;
 import org.assertj.core.util.Throwables;
@@ -49,5 +50,13 @@ class PasswordsTest {
           .isInstanceOf(TableDeltaException.class)
           .satisfies(e -> assertThat(Throwables.getStackTrace(e)).doesNotContain("t0p", "secret"));
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"t", "\"a#b\"", "dbo.[a#b]", "(select '#' from t)"})
+  void aHashInAPasswordIsNotTakenForTheTables(String fragment) {
+    Location location = Location.parse("jdbc:sqlserver://h;password=t0p#se#cret#" + fragment);
+    assertThat(location.fragment()).isEqualTo(fragment);
+    assertThat(location).hasToString("jdbc:sqlserver://h;password=***#" + fragment);
   }
 }
