@@ -1,7 +1,7 @@
 package io.tabledelta;
 
-import io.tabledelta.dimension.DeleteLimit;
 import io.tabledelta.dimension.load.Loader;
+import io.tabledelta.plan.RowLimit;
 import io.tabledelta.result.ChangeSink;
 import io.tabledelta.result.Summary;
 import io.tabledelta.spi.Destination;
@@ -65,7 +65,7 @@ public final class Merge extends DimensionRequest<Merge> {
    * The most keys that may go missing: a count such as {@code 500}, or a share such as {@code 40%}.
    */
   public Merge maxDeletes(String limit) {
-    return set("max-deletes", limit, o -> o.maxDeletes = DeleteLimit.parse(limit));
+    return set("max-deletes", limit, o -> o.maxDeletes = RowLimit.parse(limit, "--max-deletes"));
   }
 
   /** Writes a value, or with {@code now} the load time, to every row that is written. */

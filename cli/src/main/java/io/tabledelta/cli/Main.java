@@ -126,6 +126,8 @@ public final class Main {
       spec.version(line.getCommandSpec().version());
       spec.usageMessage().sortOptions(false).abbreviateSynopsis(true).longOptionsMaxWidth(23);
     }
-    return line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+    return line.setInterpolateVariables(false)
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true);
   }
 }

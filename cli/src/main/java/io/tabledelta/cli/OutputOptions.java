@@ -1,12 +1,12 @@
 package io.tabledelta.cli;
 
-import io.tabledelta.connectors.evidence.Allowance;
 import io.tabledelta.connectors.evidence.Checksums;
 import io.tabledelta.connectors.evidence.Labels;
 import io.tabledelta.connectors.evidence.Recorder;
 import io.tabledelta.connectors.location.Format;
 import io.tabledelta.connectors.output.OutputFolder;
 import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.plan.RowLimit;
 import io.tabledelta.result.ChangeKind;
 import io.tabledelta.spi.Table;
 import java.nio.file.Path;
@@ -76,7 +76,7 @@ final class OutputOptions {
       recorder.labels(labels());
     }
     if (allow != null) {
-      recorder.allow(Allowance.parse(allow));
+      recorder.allow(RowLimit.parse(allow, "--allow"));
     }
     if (checksums) {
       recorder.checksums(sums);

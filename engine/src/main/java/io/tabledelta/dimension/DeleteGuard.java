@@ -1,6 +1,7 @@
 package io.tabledelta.dimension;
 
 import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.plan.RowLimit;
 import io.tabledelta.result.ChangeKind;
 import io.tabledelta.result.Summary;
 import io.tabledelta.value.Texts;
@@ -9,7 +10,7 @@ import java.util.function.LongSupplier;
 /** Stops a load whose source looks cut short. */
 public final class DeleteGuard {
   private static final int FEW_MISSING = 10;
-  private static final DeleteLimit QUARTER = DeleteLimit.parse("25%");
+  private static final RowLimit QUARTER = new RowLimit("25%");
 
   private DeleteGuard() {}
 
@@ -22,14 +23,14 @@ public final class DeleteGuard {
     String cause;
     if (options.maxDeletes != null) {
       cause =
-          options.maxDeletes.allows(missing, inScope)
+          missing <= options.maxDeletes.rows(inScope)
               ? null
               : "more than --max-deletes " + options.maxDeletes + " allows";
     } else if (compared.newer().rows() == 0) {
       cause = "since the source is empty";
     } else {
       boolean isUsual =
-          options.partial || missing <= FEW_MISSING || QUARTER.allows(missing, inScope);
+          options.partial || missing <= FEW_MISSING || missing <= QUARTER.rows(inScope);
       cause =
           isUsual
               ? null

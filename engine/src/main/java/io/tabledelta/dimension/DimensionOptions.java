@@ -2,6 +2,7 @@ package io.tabledelta.dimension;
 
 import io.tabledelta.plan.PerColumn;
 import io.tabledelta.plan.Role;
+import io.tabledelta.plan.RowLimit;
 import io.tabledelta.plan.Settings;
 import java.io.Serializable;
 import java.time.Duration;
@@ -43,7 +44,7 @@ public final class DimensionOptions implements Cloneable, Serializable {
 
   public OnMissing onMissing = OnMissing.KEEP;
   public @Nullable String mark;
-  public @Nullable DeleteLimit maxDeletes;
+  public @Nullable RowLimit maxDeletes;
   public PerColumn<String> scope = PerColumn.none();
   public PerColumn<String> deletedWhen = PerColumn.none();
   public boolean partial;

@@ -61,18 +61,17 @@ public final class Fingerprints {
     long key0 = slots[at];
     long key1 = slots[at + 1];
     for (int row = 0; row < size; row++) {
-      long address = addresses[row];
       int length = lengths[row];
       if (length >= BLOCK) {
-        addLong(row, address, length, at);
-      } else if (length <= 0) {
-        addBlock(row, key0, ((long) length << 56) + key1);
-      } else if (length <= Long.BYTES) {
-        addBlock(row, Memory.getPrefix(address, length) + key0, ((long) length << 56) + key1);
+        addLong(row, addresses[row], length, at);
       } else {
-        // The last seven bytes, which may overlap the first eight, make room for the length.
-        long rest = Memory.getLong(address + length - Long.BYTES) >>> 8 | (long) length << 56;
-        addBlock(row, Memory.getLong(address) + key0, rest + key1);
+        // No branch on the length, which no processor could predict. An empty cell may point
+        // anywhere.
+        int bytes = Math.max(length, 0);
+        long address = bytes == 0 ? stream + 1 : addresses[row];
+        int first = Math.min(bytes, Long.BYTES);
+        long rest = Memory.getPrefix(address + first, bytes - first) | ((long) length << 56);
+        addBlock(row, Memory.getPrefix(address, first) + key0, rest + key1);
       }
     }
   }

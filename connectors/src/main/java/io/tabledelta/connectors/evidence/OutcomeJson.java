@@ -2,6 +2,7 @@ package io.tabledelta.connectors.evidence;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.tabledelta.connectors.output.SummaryJson;
+import io.tabledelta.plan.RowLimit;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -39,8 +40,8 @@ public final class OutcomeJson {
 
   private static void writeReport(Report report, JsonGenerator json) throws IOException {
     SummaryJson.writeMembers(report.summary(), json);
-    if (!report.allowance().equals(Allowance.NONE)) {
-      json.writeNumberField("allowed", report.allowance().rows(report.summary()));
+    if (!report.allowance().equals(RowLimit.NONE)) {
+      json.writeNumberField("allowed", report.allowedRows());
     }
     if (!report.totals().isEmpty()) {
       json.writeObjectFieldStart("totals");

@@ -2,6 +2,7 @@ package io.tabledelta.connectors.evidence;
 
 import io.tabledelta.connectors.output.OutputFolder;
 import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.plan.RowLimit;
 import io.tabledelta.result.ChangeKind;
 import io.tabledelta.result.ChangeSink;
 import io.tabledelta.result.Changes;
@@ -37,7 +38,7 @@ public final class Recorder {
   private final List<Totaller> totallers = new ArrayList<>();
   private final List<Report.Checksum> taken = new ArrayList<>();
   private @Nullable Labels labels;
-  private Allowance allowance = Allowance.NONE;
+  private RowLimit allowance = RowLimit.NONE;
   private int examples = DEFAULT_EXAMPLES;
   private @Nullable ToIntFunction<ChangeKind> rows = _ -> 0;
   private @Nullable Checksums checksums;
@@ -60,7 +61,7 @@ public final class Recorder {
   }
 
   /** Lets the run pass with some differing rows or, in a merge, some rejected rows. */
-  public Recorder allow(Allowance allowance) {
+  public Recorder allow(RowLimit allowance) {
     this.allowance = allowance;
     return this;
   }

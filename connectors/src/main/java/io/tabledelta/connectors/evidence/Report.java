@@ -1,5 +1,6 @@
 package io.tabledelta.connectors.evidence;
 
+import io.tabledelta.plan.RowLimit;
 import io.tabledelta.result.ChangeKind;
 import io.tabledelta.result.Summary;
 import io.tabledelta.value.Texts;
@@ -15,7 +16,7 @@ public record Report(
     String name,
     Summary summary,
     Labels labels,
-    Allowance allowance,
+    RowLimit allowance,
     int examples,
     Sample sample,
     List<Total> totals,
@@ -37,10 +38,14 @@ public record Report(
     return summary.options().containsKey("dry-run");
   }
 
+  /** How many rows may differ in a run that still passes. A share is of the larger side. */
+  public long allowedRows() {
+    return allowance.rows(() -> Math.max(summary.older().rows(), summary.newer().rows()));
+  }
+
   @Override
   public Status status() {
-    boolean passed =
-        faultyRows() <= allowance.rows(summary) && unpairedColumns() == 0 && unbalanced() == 0;
+    boolean passed = faultyRows() <= allowedRows() && unpairedColumns() == 0 && unbalanced() == 0;
     return passed ? Status.PASSED : Status.DIFFERENT;
   }
 
@@ -85,10 +90,10 @@ public record Report(
 
   private String rowsVerdict() {
     long rows = faultyRows();
-    long allowed = allowance.rows(summary);
+    long allowed = allowedRows();
     String fact =
         Texts.count(rows, "row") + (isMerge() ? " rejected" : rows == 1 ? " differs" : " differ");
-    return allowance.equals(Allowance.NONE)
+    return allowance.equals(RowLimit.NONE)
         ? fact + "."
         : fact
             + (rows <= allowed ? ", within the " : ", more than the ")
