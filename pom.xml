@@ -19,6 +19,7 @@
     <module>engine</module>
     <module>connectors</module>
     <module>cli</module>
+    <module>keymap</module>
     <module>bench</module>
   </modules>
 
@@ -275,6 +276,27 @@
 
     <!-- Sources and Javadoc wait for "verify", because the launcher builds only up to "package". -->
     <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.6.3</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <bannedDependencies>
+                  <excludes>
+                    <exclude>net.openhft:chronicle-analytics</exclude>
+                  </excludes>
+                  <message>chronicle-analytics reports usage over the network. Exclude it.</message>
+                </bannedDependencies>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
         <version>3.3.1</version>

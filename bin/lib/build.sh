@@ -8,9 +8,14 @@ maven() {
 
 # is_built MODULE: its last build began after the last change to it and to what it depends on.
 is_built() {
+  case $1 in
+    keymap) sources='engine connectors cli keymap' ;;
+    bench) sources='engine connectors keymap bench' ;;
+    *) sources="engine connectors $1" ;;
+  esac
   [ -f "$home/$1/target/built" ] &&
-    [ -z "$(cd "$home" && find pom.xml engine/pom.xml engine/src/main connectors/pom.xml \
-      connectors/src/main "$1/pom.xml" "$1/src/main" -newer "$1/target/built" 2>/dev/null)" ]
+    [ -z "$(cd "$home" && find pom.xml $(printf '%s/pom.xml ' $sources) \
+      $(printf '%s/src/main ' $sources) -newer "$1/target/built" 2>/dev/null)" ]
 }
 
 # Waits for other builds of this checkout, and holds them off until the calling shell ends.
@@ -30,7 +35,7 @@ lock_build() {
   trap 'exit 2' HUP INT TERM
 }
 
-# build MODULE: makes MODULE/target/*.jar and lib/ if they are missing or stale, without tests.
+# build MODULE [PHASE]: makes MODULE/target/*.jar and lib/ if they are missing or stale, without tests.
 build() {
   is_built "$1" || (
     lock_build
@@ -39,7 +44,7 @@ build() {
     target=$home/$1/target
     rm -rf "$target/built" "$target/lib" "$target"/startup-*.aot
     mkdir -p "$target" && touch "$target/building"
-    maven --quiet --projects "$1" --also-make -Dmaven.test.skip package ||
+    maven --quiet --projects "$1" --also-make -Dmaven.test.skip "${2-package}" ||
       fail "the build failed; Maven's messages are above."
     mv "$target/building" "$target/built"
   ) </dev/null >&2 || exit 2

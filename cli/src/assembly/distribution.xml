@@ -42,5 +42,16 @@
         <include>%regex[licenses/.*(?i:licen[cs]e|notice|copying|third-party)[^/]*]</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>${maven.multiModuleProjectDirectory}/keymap/target</directory>
+      <outputDirectory>keymap</outputDirectory>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+      <includes>
+        <include>tabledelta-keymap.jar</include>
+        <include>lib/**</include>
+        <include>THIRD-PARTY.txt</include>
+      </includes>
+    </fileSet>
   </fileSets>
 </assembly>

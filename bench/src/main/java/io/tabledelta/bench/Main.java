@@ -2,6 +2,7 @@ package io.tabledelta.bench;
 
 import io.tabledelta.bench.database.DatabaseBenchmark;
 import io.tabledelta.bench.diff.DiffBenchmark;
+import io.tabledelta.bench.keymap.LookupBenchmark;
 import io.tabledelta.bench.merge.MergeBenchmark;
 import picocli.CommandLine;
 
@@ -14,6 +15,7 @@ public final class Main {
     command.getCommandSpec().mixinStandardHelpOptions(true);
     command.addSubcommand(new MergeBenchmark());
     command.addSubcommand(new DatabaseBenchmark());
+    command.addSubcommand(new LookupBenchmark());
     System.exit(command.execute(arguments));
   }
 }

@@ -58,6 +58,32 @@ class DistributionTest {
   }
 
   @Test
+  void publishesAKeyMapThatAnotherUserReadsWithoutTheRightToWrite() throws Exception {
+    Path work = Files.createDirectory(folder.resolve("work"));
+    Files.setPosixFilePermissions(work, PosixFilePermissions.fromString("rwxrwxrwx"));
+    Files.writeString(work.resolve("dim.csv"), "sk,id\n5,a\n6,b\n");
+    Files.writeString(work.resolve("facts.csv"), "id\nb\na\n");
+
+    Result published =
+        new Command(launcher, "keymap", "dim.csv", "-k", "id", "--surrogate", "sk", "--to", "map")
+            .in(work)
+            .run();
+    Files.setPosixFilePermissions(
+        work.resolve("map"), PosixFilePermissions.fromString("r--r--r--"));
+    Result found =
+        new Command(launcher, "lookup", "facts.csv", "--keymap", "map", "--to", "keyed.csv")
+            .in(work)
+            .with("TABLEDELTA_CACHE", "off")
+            .asOrdinaryUser()
+            .run();
+
+    assertThat(published.assertStatus(0).err()).isEmpty();
+    assertThat(found.assertStatus(0).err()).isEmpty();
+    assertThat(work.resolve("keyed.csv")).hasContent("id,sk\nb,6\na,5\n");
+    assertThat(installed.resolve("keymap/THIRD-PARTY.txt")).content().contains("chronicle-map");
+  }
+
+  @Test
   void namesTheLicenceOfEveryLibrary() throws Exception {
     String licences = Files.readString(installed.resolve("licenses/THIRD-PARTY.txt"));
 

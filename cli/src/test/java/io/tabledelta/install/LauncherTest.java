@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tabledelta.install.Command.Result;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -135,6 +136,32 @@ class LauncherTest {
             .run();
 
     assertThat(result.assertStatus(0).out()).contains("| customers-csv |", "Geometric mean");
+  }
+
+  @Test
+  void keyMapBenchmarkAgreesWithDuckDb() throws Exception {
+    Result result =
+        new Command(checkout.resolve("bin/benchmark"), "keymap", "--rows", 2000, "--runs", 1)
+            .with("TABLEDELTA_BENCH_DATA", folder.resolve("data"))
+            .run();
+
+    assertThat(result.assertStatus(0).out()).contains("| lookup-parquet |", "Geometric mean");
+  }
+
+  @Test
+  void buildsKeyMapsWithoutTouchingTheOtherCommands() throws Exception {
+    assertOneChange(diff().run());
+    Path jar = checkout.resolve("cli/target/tabledelta.jar");
+    FileTime built = Files.getLastModifiedTime(jar);
+    Files.deleteIfExists(checkout.resolve("keymap/target/built"));
+
+    Result first = new Command(launcher, "help", "lookup").run().assertStatus(0);
+
+    assertThat(first.out()).contains("--on-unknown");
+    assertThat(assertOneChange(diff().run()).err()).isEmpty();
+    assertThat(new Command(launcher, "keymap", "--help").run().assertStatus(0).err()).isEmpty();
+    assertThat(Files.getLastModifiedTime(jar)).isEqualTo(built);
+    assertThat(checkout.resolve("cli/target/lib")).isDirectoryNotContaining("glob:**/chronicle-*");
   }
 
   private static Command diff() {

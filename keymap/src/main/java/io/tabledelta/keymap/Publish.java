@@ -1,0 +1,49 @@
+package io.tabledelta.keymap;
+
+import io.tabledelta.DimensionRequest;
+import io.tabledelta.connectors.output.Replacement;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.keymap.file.Description;
+import io.tabledelta.keymap.file.KeyMapFile;
+import io.tabledelta.keymap.match.Members;
+import io.tabledelta.spi.Run;
+import io.tabledelta.spi.Table;
+import io.tabledelta.spi.Workers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+
+/**
+ * The publishing of a dimension's key map, ready to run. It takes a key and the history options.
+ */
+public final class Publish extends DimensionRequest<Publish> {
+  /** What was published. */
+  public record Result(Description description, List<String> warnings) {}
+
+  private final Table dimension;
+
+  Publish(Table dimension) {
+    this.dimension = dimension;
+  }
+
+  /** Builds the file aside and renames it, so that a reader has the whole of one map or another. */
+  public Result to(Path file) {
+    require(
+        !settings().key.isEmpty(),
+        "A key map needs the dimension's business key. Name it with --key.");
+    try (Run run = newRun();
+        Replacement files = new Replacement(Outputs.folderOf(file), List.of(dimension))) {
+      Path aside = files.replace(Outputs.nameOf(file));
+      Members members = Members.read(dimension, settings(), dimensionOptions(), run);
+      KeyMapFile.write(aside, members.description(), members.entries(), run);
+      Workers.checkCancelled();
+      // A replacement's own commit would leave a moment with no file.
+      Files.move(aside, file, StandardCopyOption.ATOMIC_MOVE);
+      return new Result(members.description(), run.warnings());
+    } catch (IOException e) {
+      throw TableDeltaException.writing(file, e);
+    }
+  }
+}

@@ -1,0 +1,15 @@
+package io.tabledelta.keymap.file;
+
+import io.tabledelta.column.Cells;
+
+/** Finds each key's {@link Entry}. */
+public interface Index {
+  /** A probe for one thread. */
+  Probe probe();
+
+  @FunctionalInterface
+  interface Probe {
+    /** Gives the address of each key's entry, or {@link Entry#ABSENT}. */
+    void find(Cells keys, long[] entries);
+  }
+}

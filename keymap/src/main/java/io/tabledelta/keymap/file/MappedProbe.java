@@ -1,0 +1,114 @@
+package io.tabledelta.keymap.file;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.memory.Memory;
+
+/**
+ * Finds keys in a mapped Chronicle Map. Chronicle's own reader takes locks inside the file, so it
+ * needs the right to write, and a reader that is killed leaves the file changed. This one only
+ * reads.
+ */
+final class MappedProbe implements Index.Probe {
+  /** So many keys' cache misses overlap, and what they fetch is still cached when it is used. */
+  private static final int STRIDE = 128;
+
+  private static final int CACHE_LINE = 64;
+
+  private final Geometry geometry;
+  private final long first;
+  private final int segmentBits;
+  private final long tagMask;
+  private final long chunkMask;
+  private final long[] segments = new long[STRIDE];
+  private final long[] tags = new long[STRIDE];
+  private final long[] slots = new long[STRIDE];
+
+  MappedProbe(long file, Geometry geometry) {
+    this.geometry = geometry;
+    this.first = file + geometry.first();
+    this.segmentBits = Integer.numberOfTrailingZeros(geometry.segments());
+    this.tagMask = (1L << geometry.tagBits()) - 1;
+    this.chunkMask = (1L << geometry.chunkBits()) - 1;
+  }
+
+  @Override
+  public void find(Cells keys, long[] entries) {
+    for (int from = 0; from < keys.size(); from += STRIDE) {
+      findSome(keys, from, Math.min(STRIDE, keys.size() - from), entries);
+    }
+  }
+
+  /** Each loop that waits for memory does nothing else, so that its reads run side by side. */
+  private void findSome(Cells keys, int from, int count, long[] entries) {
+    for (int i = 0; i < count; i++) {
+      long hash = Geometry.hash(keys, from + i);
+      long tag = hash >>> segmentBits & tagMask;
+      segments[i] = first + Geometry.segmentOf(hash, geometry.segments()) * geometry.segmentBytes();
+      tags[i] = tag == 0 ? tagMask : tag;
+    }
+    long touched = 0;
+    for (int i = 0; i < count; i++) {
+      touched += read(i, tags[i]);
+    }
+    for (int i = 0; i < count; i++) {
+      slots[i] = nextTagged(i, tags[i]);
+    }
+    for (int i = 0; i < count; i++) {
+      long chunk = chunk(i, read(i, slots[i]));
+      touched += Memory.getByte(chunk) + Memory.getByte(chunk + CACHE_LINE - 1);
+    }
+    Memory.consume(touched);
+    for (int i = 0; i < count; i++) {
+      entries[from + i] = confirm(i, keys.address(from + i), keys.length(from + i));
+    }
+  }
+
+  /** A chunk starts with the key's length, the key, the entry's length and the entry. */
+  private long confirm(int i, long key, int length) {
+    for (long slot = slots[i]; (read(i, slot) & tagMask) != 0; slot = nextTagged(i, slot + 1)) {
+      long chunk = chunk(i, read(i, slot));
+      long stored = afterLength(chunk);
+      if (length(chunk, stored) == length && Memory.equal(stored, key, length)) {
+        return afterLength(stored + length);
+      }
+    }
+    return Entry.ABSENT;
+  }
+
+  /** The first slot from this one on that has the key's tag or is free. */
+  private long nextTagged(int i, long from) {
+    for (long slot = from; ; slot++) {
+      long tag = read(i, slot) & tagMask;
+      if (tag == tags[i] || tag == 0) {
+        return slot;
+      }
+    }
+  }
+
+  /** A slot of four bytes comes with the next, which the masks drop. */
+  private long read(int i, long slot) {
+    return Memory.getLong(segments[i] + (slot & (geometry.slots() - 1)) * geometry.slotBytes());
+  }
+
+  private long chunk(int i, long slotValue) {
+    long number = slotValue >>> geometry.tagBits() & chunkMask;
+    return segments[i] + geometry.chunksOffset() + number * geometry.chunkBytes();
+  }
+
+  /** A length has seven bits in each byte, lowest first. The top bit says that more follow. */
+  private static long afterLength(long address) {
+    long at = address;
+    while (Memory.getByte(at) < 0) {
+      at++;
+    }
+    return at + 1;
+  }
+
+  private static int length(long address, long end) {
+    int length = 0;
+    for (long at = end - 1; at >= address; at--) {
+      length = length << 7 | (Memory.getByte(at) & 0x7F);
+    }
+    return length;
+  }
+}

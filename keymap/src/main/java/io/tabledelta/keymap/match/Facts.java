@@ -1,0 +1,206 @@
+package io.tabledelta.keymap.match;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.tabledelta.column.Batch;
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.Kind;
+import io.tabledelta.column.Names;
+import io.tabledelta.column.Rows;
+import io.tabledelta.dimension.Dimension;
+import io.tabledelta.dimension.history.DateWriter;
+import io.tabledelta.dimension.history.Keys;
+import io.tabledelta.dimension.history.Timeline;
+import io.tabledelta.dimension.history.VersionScan;
+import io.tabledelta.dimension.load.Replay;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.keymap.file.Description;
+import io.tabledelta.keymap.file.Index;
+import io.tabledelta.keymap.file.KeyPart;
+import io.tabledelta.plan.Heading;
+import io.tabledelta.plan.PerColumn;
+import io.tabledelta.plan.Settings;
+import io.tabledelta.scan.Input;
+import io.tabledelta.spi.Run;
+import io.tabledelta.spi.Split;
+import io.tabledelta.value.Texts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** An open table of facts, with the columns that hold their keys and times. */
+public final class Facts {
+  /** So many splits for each thread are held at once. */
+  private static final int SPLITS_PER_THREAD = 4;
+
+  /** One thread's current batch. All of it is reused for its next. */
+  final class Piece {
+    final Rows rows = Rows.empty(input.schema(), run.allocator());
+    final Resolver resolver;
+    private final Keys keys;
+    private @Nullable Batch batch;
+    private long before;
+
+    private Piece(Index index, Keys keys) {
+      this.keys = keys;
+      this.resolver = new Resolver(index, input, keys, timeColumn, timeline);
+    }
+
+    int size() {
+      return requireNonNull(batch).size();
+    }
+
+    /** Why a fact is unknown. */
+    String reason(int row) {
+      if (resolver.isTimed() && resolver.time(row) == Resolver.NO_TIME) {
+        return "the fact has no time";
+      }
+      if (!resolver.hasKey(row)) {
+        return "the key is unknown";
+      }
+      return resolver.isTimed()
+          ? "the key has no version at " + timeline.show(resolver.time(row))
+          : "the key has no current version";
+    }
+
+    TableDeltaException failure(int row, String text) {
+      String place =
+          requireNonNullElse(requireNonNull(batch).locate(row), "row " + (before + row + 1));
+      return new TableDeltaException(
+          "%s, %s, key %s: %s"
+              .formatted(input.name(), place, keys.describe(rows::column, row), text));
+    }
+  }
+
+  final Input input;
+  final int[] keyColumns;
+  final int timeColumn;
+  final Timeline timeline;
+  final Run run;
+
+  /** The columns that the user has said hold numbers, so that 007 is 7. */
+  private final List<Integer> numbers = new ArrayList<>();
+
+  /** The settings name the facts' key, unless it goes by the dimension's names. */
+  public Facts(Input input, Description map, Settings settings, @Nullable String at, Run run) {
+    this.input = input;
+    this.run = run;
+    this.keyColumns =
+        keyNames(map, settings.key).stream()
+            .mapToInt(
+                name ->
+                    column(
+                        input,
+                        name,
+                        settings.key.isEmpty() ? "Without --key, the key map" : "--key"))
+            .toArray();
+    this.timeColumn = at == null ? Dimension.NONE : column(input, at, "--at");
+    this.timeline =
+        settings.given.containsKey("zone")
+            ? new Timeline(settings.zone, map.timeline().isZoned())
+            : map.timeline();
+    if (at != null) {
+      Resolver.requireDates(map);
+      DateWriter.requireDates(input.schema().field(timeColumn), "--at");
+    }
+    for (PerColumn.Entry<Kind> type : settings.types.entries()) {
+      int column = column(input, type.column(), "--type");
+      if (type.value().isNumber()) {
+        numbers.add(column);
+      }
+    }
+  }
+
+  /** The facts' name for each part: in the map's order, unless they are its own names. */
+  public static List<String> keyNames(Description map, List<String> given) {
+    List<String> own = map.keyNames();
+    if (given.isEmpty()) {
+      return own;
+    }
+    if (given.size() != own.size()) {
+      throw new TableDeltaException(
+          "--key names %s, but the key map's key is %s. Name the facts' column for each, in that order."
+              .formatted(Texts.count(given.size(), "column"), String.join(", ", own)));
+    }
+    return own.stream().allMatch(name -> Names.find(name, given) >= 0)
+        ? own.stream().map(name -> given.get(Names.find(name, given))).toList()
+        : given;
+  }
+
+  private static int column(Input input, String name, String option) {
+    List<String> names = new Heading(input.name(), input.schema()).names();
+    return input.schema().visibleColumns()[Names.require(name, names, option, input.name())];
+  }
+
+  /** The parts of a map's key, as these facts are matched to them. */
+  List<KeyPart> key(Description map) {
+    List<KeyPart> key = new ArrayList<>(map.key());
+    for (int i = 0; i < key.size(); i++) {
+      if (key.get(i).kind().isNumber() && numbers.contains(keyColumns[i])) {
+        key.set(i, key.get(i).asDeclared());
+      }
+    }
+    return key;
+  }
+
+  /**
+   * Resolves every fact, in parallel. Each thread gets a handler of its own, which returns a step;
+   * the steps run one at a time, in the facts' order.
+   *
+   * @param more the columns to read besides the key and the time
+   */
+  void scan(Directory directory, int[] more, Supplier<Function<Piece, Runnable>> handlers) {
+    int[] columns = VersionScan.union(keyColumns, new int[] {timeColumn}, more);
+    Keys keys = KeyForms.of(input, keyColumns, key(directory.description()), timeline.zone(), run);
+    List<Split> splits = input.reader().splits(columns);
+    run.progress().phase("Looking up", input.reader().estimatedRows());
+    Worker[] team = new Worker[run.workers().threads()];
+    int wave = SPLITS_PER_THREAD * team.length;
+    long before = 0;
+    for (int first = 0; first < splits.size(); first += wave) {
+      List<Batch> batches = fetch(splits.subList(first, Math.min(first + wave, splits.size())));
+      long[] starts = new long[batches.size()];
+      for (int i = 0; i < starts.length; i++) {
+        starts[i] = before;
+        before += batches.get(i).size();
+      }
+      AtomicInteger hired = new AtomicInteger();
+      run.workers()
+          .forEachInOrder(
+              batches.size(),
+              () -> {
+                int place = hired.getAndIncrement();
+                if (team[place] == null) {
+                  team[place] = new Worker(new Piece(directory.index(), keys), handlers.get());
+                }
+                return i -> resolve(batches.get(i), starts[i], columns, team[place]);
+              });
+    }
+  }
+
+  private record Worker(Piece piece, Function<Piece, Runnable> handler) {}
+
+  private Runnable resolve(Batch batch, long before, int[] columns, Worker worker) {
+    Piece piece = worker.piece();
+    piece.batch = batch;
+    piece.before = before;
+    piece.rows.clear();
+    batch.read(columns, IntStream.of(columns).mapToObj(piece.rows::column).toArray(Cells[]::new));
+    piece.resolver.load(piece.rows::column);
+    Runnable step = worker.handler().apply(piece);
+    return () -> {
+      step.run();
+      run.progress().advance(batch.size());
+      batch.close();
+    };
+  }
+
+  private List<Batch> fetch(List<Split> splits) {
+    return Replay.fetch(splits, run).stream().filter(batch -> batch.size() > 0).toList();
+  }
+}

@@ -1,0 +1,149 @@
+package io.tabledelta.keymap.match;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.Field;
+import io.tabledelta.column.Rows;
+import io.tabledelta.column.Schema;
+import io.tabledelta.dimension.convert.Constants;
+import io.tabledelta.result.Layout;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gives facts their surrogate keys, and hands them on in their order. */
+public final class Joiner {
+  /** Takes rows in two steps, as a {@link TableWriter} does. */
+  @FunctionalInterface
+  public interface Output {
+    Runnable prepare(Rows rows);
+  }
+
+  private final Facts facts;
+  private final Directory directory;
+  private final int[] columns;
+  private final Schema keyed;
+  private final Schema rejected;
+  private final @Nullable Cells substitute;
+  private long rows;
+  private long unknown;
+
+  /**
+   * Prepares to add a column.
+   *
+   * @param substitute the surrogate key of an unknown fact, as text, if it is to have one
+   */
+  public Joiner(Facts facts, Directory directory, String name, @Nullable String substitute) {
+    Schema own = facts.input.schema();
+    Field surrogate = new Field(name, directory.description().surrogate().type());
+    this.facts = facts;
+    this.directory = directory;
+    this.columns = own.visibleColumns();
+    this.keyed =
+        new Schema(
+            Stream.concat(own.select(columns).fields().stream(), Stream.of(surrogate)).toList());
+    this.rejected = Layout.rejectedSchema(own);
+    this.substitute =
+        substitute == null
+            ? null
+            : Constants.of(
+                substitute,
+                surrogate,
+                "--on-unknown",
+                facts.timeline.zone(),
+                facts.run.allocator());
+  }
+
+  public Schema keyedSchema() {
+    return keyed;
+  }
+
+  public Schema rejectedSchema() {
+    return rejected;
+  }
+
+  /** With neither a substitute nor {@code rejects}, the first unknown fact stops the run. */
+  public void run(Output output, @Nullable Output rejects) {
+    facts.scan(directory, columns, () -> new Worker(output, rejects)::join);
+    facts.input.reader().verifyUnchanged();
+  }
+
+  public long rows() {
+    return rows;
+  }
+
+  public long unknown() {
+    return unknown;
+  }
+
+  private final class Worker {
+    private final Output output;
+    private final @Nullable Output rejects;
+    private final Rows kept = Rows.empty(keyed, facts.run.allocator());
+    private final Rows setAside = Rows.empty(rejected, facts.run.allocator());
+
+    Worker(Output output, @Nullable Output rejects) {
+      this.output = output;
+      this.rejects = rejects;
+    }
+
+    Runnable join(Facts.Piece piece) {
+      kept.clear();
+      setAside.clear();
+      int missed = addSurrogates(piece);
+      Runnable writing =
+          missed == 0 || rejects == null ? output.prepare(whole(piece)) : divide(piece, rejects);
+      return () -> {
+        writing.run();
+        rows += piece.size();
+        unknown += missed;
+      };
+    }
+
+    /** Returns how many facts are unknown. */
+    private int addSurrogates(Facts.Piece piece) {
+      Cells surrogates = kept.column(columns.length);
+      int missed = 0;
+      for (int row = 0, size = piece.size(); row < size; row++) {
+        if (piece.resolver.isKnown(row)) {
+          piece.resolver.addSurrogate(row, surrogates);
+          continue;
+        }
+        missed++;
+        if (substitute != null) {
+          surrogates.addView(substitute, 0);
+        } else if (rejects == null) {
+          throw piece.failure(
+              row,
+              piece.reason(row)
+                  + ". Publish the key map again if the dimension has changed, or give --on-unknown reject, use:VALUE or infer.");
+        }
+      }
+      return missed;
+    }
+
+    private Rows whole(Facts.Piece piece) {
+      Cells[] cells = kept.columns().clone();
+      for (int c = 0; c < columns.length; c++) {
+        cells[c] = piece.rows.column(columns[c]);
+      }
+      return new Rows(keyed, cells);
+    }
+
+    private Runnable divide(Facts.Piece piece, Output rejects) {
+      for (int row = 0; row < piece.size(); row++) {
+        boolean isKnown = piece.resolver.isKnown(row);
+        for (int c = 0; c < columns.length; c++) {
+          (isKnown ? kept : setAside).column(c).addView(piece.rows.column(columns[c]), row);
+        }
+        if (!isKnown) {
+          setAside.column(columns.length).addString(piece.reason(row));
+        }
+      }
+      Runnable known = kept.size() == 0 ? () -> {} : output.prepare(kept);
+      Runnable others = rejects.prepare(setAside);
+      return () -> {
+        known.run();
+        others.run();
+      };
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package io.tabledelta.keymap.match;
+
+import io.tabledelta.column.Batch;
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
+import io.tabledelta.dimension.Dimension;
+import io.tabledelta.dimension.DimensionOptions;
+import io.tabledelta.dimension.audit.Auditor;
+import io.tabledelta.dimension.history.KeyEncoder;
+import io.tabledelta.dimension.history.KeyTable;
+import io.tabledelta.dimension.history.Keys;
+import io.tabledelta.keymap.file.Description;
+import io.tabledelta.keymap.file.Entry;
+import io.tabledelta.keymap.file.Index;
+import io.tabledelta.memory.Memory;
+import io.tabledelta.plan.Settings;
+import io.tabledelta.scan.Input;
+import io.tabledelta.spi.Run;
+import io.tabledelta.spi.Table;
+import io.tabledelta.spi.TableReader;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * A dimension's keys, each with its versions.
+ *
+ * @param entries batches with a column of keys and one of entries
+ */
+public record Members(Dimension dimension, Description description, List<Batch> entries) {
+
+  /** Reads a dimension, and refuses one in which a fact could have two surrogate keys. */
+  public static Members read(Table table, Settings settings, DimensionOptions options, Run run) {
+    Settings keysOnly = settings.copy();
+    keysOnly.keysFollowCollation = true;
+    keysOnly.columns = settings.key;
+    Instant time = Instant.now();
+    try (TableReader reader = table.open(run)) {
+      reader.expect(settings.key, List.of());
+      Auditor auditor =
+          new Auditor(new Input(table.name(), reader, run), keysOnly, options, time, run);
+      Members members = new MemberReader(auditor, options, time, run).read();
+      reader.verifyUnchanged();
+      return members;
+    }
+  }
+
+  /** An index in the run's memory. */
+  Index index(Run run) {
+    Keys keys = KeyForms.ofForms(run);
+    KeyTable table = new KeyTable(Long.BYTES, run.allocator());
+    KeyEncoder adding = keys.encoder();
+    Cells key = new Cells(ColumnType.BINARY, run.allocator());
+    Cells entry = new Cells(ColumnType.BINARY, run.allocator());
+    for (Batch batch : entries) {
+      key.clear();
+      entry.clear();
+      batch.read(new int[] {0, 1}, new Cells[] {key, entry});
+      adding.encode(true, _ -> key);
+      for (int row = 0; row < batch.size(); row++) {
+        Memory.putLong(table.add(adding, row), entry.address(row));
+      }
+    }
+    return () -> {
+      KeyEncoder finding = keys.encoder();
+      return (wanted, found) -> {
+        finding.encode(true, _ -> wanted);
+        for (int row = 0; row < wanted.size(); row++) {
+          long notes = table.find(finding, row);
+          found[row] = notes == KeyTable.ABSENT ? Entry.ABSENT : Memory.getLong(notes);
+        }
+      };
+    };
+  }
+}
