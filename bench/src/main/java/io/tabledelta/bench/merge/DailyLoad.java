@@ -1,10 +1,8 @@
 package io.tabledelta.bench.merge;
 
-import io.tabledelta.TableDelta;
 import io.tabledelta.bench.harness.Contender;
 import io.tabledelta.bench.harness.Expected;
 import io.tabledelta.bench.harness.Settings;
-import io.tabledelta.connectors.location.Tables;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
@@ -12,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -34,37 +33,28 @@ record DailyLoad(String name, int rows, int added, int changed, int versions) {
   }
 
   /** Loads the earlier days, and returns the last as a process that starts from a fresh copy. */
-  Contender prepare(Path folder, Settings settings) throws IOException {
+  Contender prepare(Path folder, Settings settings) throws IOException, InterruptedException {
     Path before = folder.resolve(name + "-before.db");
     Path database = folder.resolve(name + ".db");
     Path source = folder.resolve(name + ".csv");
     int known = rows - added;
     for (int day = 0; day < versions; day++) {
       write(source, known, day, 0);
-      TableDelta.merge(Tables.open(source.toString()), Tables.destination(before + "#customer"))
-          .key("id")
-          .type2("street", "city")
-          .create()
-          .asOf(FIRST_DAY.plusDays(day))
-          .run();
+      List<String> load =
+          merge(settings, source, before, "--create", "--as-of=" + FIRST_DAY.plusDays(day));
+      Process process =
+          new ProcessBuilder(load)
+              .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+              .redirectError(ProcessBuilder.Redirect.INHERIT)
+              .start();
+      if (process.waitFor() != 0) {
+        throw new IOException("Cannot prepare " + name);
+      }
     }
     write(source, rows, versions - 1, changed);
-    List<String> arguments =
-        List.of(
-            "merge",
-            source.toString(),
-            "--into",
-            database + "#customer",
-            "-k",
-            "id",
-            "--type2",
-            "street,city",
-            "--on-missing",
-            "expire",
-            "--json");
     long moved = changed / 2;
     return new Contender(
-        settings.tabledelta(arguments),
+        merge(settings, source, database, "--on-missing=expire", "--json"),
         () -> Files.copy(before, database, StandardCopyOption.REPLACE_EXISTING),
         new Expected(
             Map.of(
@@ -110,5 +100,14 @@ record DailyLoad(String name, int rows, int added, int changed, int versions) {
                 FIRST_DAY.minusDays(id % 300) + " 12:34:" + (10 + id % 50)));
       }
     }
+  }
+
+  private static List<String> merge(
+      Settings settings, Path source, Path database, String... options) {
+    List<String> arguments =
+        new ArrayList<>(List.of("merge", source.toString(), "--into", database + "#customer"));
+    arguments.addAll(List.of("--key=id", "--type2=street,city"));
+    arguments.addAll(List.of(options));
+    return settings.tabledelta(arguments);
   }
 }
