@@ -76,7 +76,7 @@ record DailyLoad(String name, int rows, int added, int changed, int versions) {
    * Every customer moves each day. The last day's changes are spread evenly over the known ones.
    */
   private void write(Path file, int count, int day, int changes) throws IOException {
-    long known = rows - added;
+    int known = rows - added;
     try (PrintWriter out = new PrintWriter(Files.newBufferedWriter(file))) {
       out.println(
           "id,name,email,street,city,country,segment,balance,orders,active,joined_on,updated_at");
