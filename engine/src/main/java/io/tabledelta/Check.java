@@ -15,7 +15,7 @@ public final class Check extends DimensionRequest<Check> {
 
   public Audit run() {
     try (Run run = newRun()) {
-      return Auditor.audit(table, settings(), dimensionOptions(), run);
+      return run.reading(() -> Auditor.audit(table, settings(), dimensionOptions(), run));
     }
   }
 }

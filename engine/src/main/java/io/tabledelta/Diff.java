@@ -35,9 +35,17 @@ public final class Diff extends DimensionRequest<Diff> {
    * role or a history option, it takes the old side for a dimension and compares its current rows.
    */
   public Summary run(ChangeSink... sinks) {
+    try (Run run = newRun()) {
+      return run.reading(() -> compare(run, sinks));
+    } catch (RuntimeException | Error e) {
+      List.of(sinks).forEach(ChangeSink::abort);
+      throw e;
+    }
+  }
+
+  private Summary compare(Run run, ChangeSink... sinks) {
     Settings settings = dimensionOptions().applyPreset(settings());
-    try (Run run = newRun();
-        Readers readers = new Readers(older, newer, settings.key, run)) {
+    try (Readers readers = new Readers(older, newer, settings.key, run)) {
       Input oldInput = new Input(older.name(), readers.older(), run);
       Input newInput = new Input(newer.name(), readers.newer(), run);
       Heading newHeading = new Heading(newer.name(), newInput.schema());
@@ -75,9 +83,6 @@ public final class Diff extends DimensionRequest<Diff> {
       Summary summary = comparison.summary(Instant.now());
       List.of(sinks).forEach(sink -> sink.commit(summary));
       return summary;
-    } catch (RuntimeException | Error e) {
-      List.of(sinks).forEach(ChangeSink::abort);
-      throw e;
     }
   }
 

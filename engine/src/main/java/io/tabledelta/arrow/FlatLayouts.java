@@ -135,7 +135,23 @@ final class FlatLayouts {
 
     @Override
     public void read(int offset, int[] rows, int from, int to, Cells into) {
+      int first = into.size();
       reader.read(offset, rows, from, to, into);
+      require(lieInside(into, first), OUTSIDE);
+    }
+
+    /** The offsets were checked, but in a mapped file they may have been overwritten since. */
+    private boolean lieInside(Cells cells, int first) {
+      long size = array.buffers().get(2).byteSize();
+      long[] words = cells.words();
+      int[] lengths = cells.lengths();
+      long faults = 0;
+      for (int row = first; row < cells.size(); row++) {
+        long start = words[row] - data;
+        faults |=
+            lengths[row] == Cells.NULL ? 0 : start | lengths[row] | (size - start - lengths[row]);
+      }
+      return faults >= 0;
     }
 
     @Override

@@ -3,10 +3,14 @@ package io.tabledelta.spi;
 import io.tabledelta.column.Batch;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.TempFiles;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
 
 /** What one diff, merge or check shares with its connectors. Closing it frees all its memory. */
 public final class Run implements AutoCloseable {
@@ -16,6 +20,7 @@ public final class Run implements AutoCloseable {
   private final Path tempDirectory;
   private final Progress progress;
   private final Set<String> warnings = new LinkedHashSet<>();
+  private final Queue<Runnable> inputChecks = new ConcurrentLinkedQueue<>();
 
   public Run(
       Allocator allocator, int threads, int batchRows, Path tempDirectory, Progress progress) {
@@ -64,6 +69,26 @@ public final class Run implements AutoCloseable {
 
   public synchronized List<String> warnings() {
     return List.copyOf(warnings);
+  }
+
+  /** Gives {@link #reading} a check that throws if an input has changed, even once it is closed. */
+  public void watch(Runnable verifyUnchanged) {
+    inputChecks.add(verifyUnchanged);
+  }
+
+  /**
+   * Does work that reads the inputs. A file that is cut or overwritten meanwhile can make it fail
+   * in any way at all, so that cause is reported in place of the symptom, unless a disk has failed.
+   */
+  public <T> T reading(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (RuntimeException | Error symptom) {
+      if (!(symptom.getCause() instanceof IOException)) {
+        inputChecks.forEach(Runnable::run);
+      }
+      throw symptom;
+    }
   }
 
   @Override

@@ -30,12 +30,15 @@ public record BinaryTable(Path file, BiFunction<MappedFile, Run, Reader> opener)
 
   @Override
   public Reader open(Run run) {
-    MappedFile mapping = MappedFile.of(file);
+    MappedFile mapping = MappedFile.of(file, run);
     try {
       return opener.apply(mapping, run);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       mapping.close();
-      throw e instanceof MalformedException fault ? fault.in(name()) : e;
+      if (e instanceof MalformedException fault) {
+        throw fault.in(name());
+      }
+      throw e;
     }
   }
 

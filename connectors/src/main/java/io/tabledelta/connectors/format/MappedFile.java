@@ -1,6 +1,7 @@
 package io.tabledelta.connectors.format;
 
 import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.spi.Run;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -30,9 +31,12 @@ public final class MappedFile implements AutoCloseable {
     this.attributes = attributes;
   }
 
-  public static MappedFile of(Path file) {
+  public static MappedFile of(Path file, Run run) {
     try (FileChannel channel = FileChannel.open(file)) {
-      return new MappedFile(channel, file, Files.readAttributes(file, BasicFileAttributes.class));
+      MappedFile mapped =
+          new MappedFile(channel, file, Files.readAttributes(file, BasicFileAttributes.class));
+      run.watch(mapped::verifyUnchanged);
+      return mapped;
     } catch (IOException e) {
       throw TableDeltaException.reading(file, e);
     }

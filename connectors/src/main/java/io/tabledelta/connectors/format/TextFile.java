@@ -70,7 +70,7 @@ public record TextFile(
               && !isStandardInput
               && Files.isRegularFile(file);
       MappedFile mapped =
-          inPlace ? MappedFile.of(file) : copy(isUtf8 ? in : toUtf8(in, encoding), run);
+          inPlace ? MappedFile.of(file, run) : copy(isUtf8 ? in : toUtf8(in, encoding), run);
       long start = mapped.address() + (inPlace && mark != null ? mark.length() : 0);
       TextFile text = new TextFile(name(file), mapped, start, encoding, mark != null);
       return isUtf8 ? text : text.requireDecoded();

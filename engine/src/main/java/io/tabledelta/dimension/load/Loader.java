@@ -56,24 +56,32 @@ public final class Loader {
         options.dryRun
             ? new Rehearsal(into.begin(run, Access.READ))
             : into.begin(run, options.create ? Access.CREATE : Access.WRITE)) {
-      Summary summary;
-      try (TableReader reader = source.open(run);
-          TableReader members = specialMembers == null ? null : specialMembers.open(run)) {
-        findHeaders(load, reader);
-        summary =
-            new Transaction(load, settings, options, run)
-                .prepare(
-                    into.name(),
-                    new Input(source.name(), reader, run),
-                    members == null
-                        ? null
-                        : new Input(requireNonNull(specialMembers).name(), members, run),
-                    sinks);
-      }
+      Summary summary =
+          run.reading(() -> prepare(load, source, into.name(), specialMembers, sinks));
       Workers.checkCancelled();
       load.commit();
       isCommitted = !options.dryRun;
       return summary;
+    }
+  }
+
+  private Summary prepare(
+      Load load,
+      Table source,
+      String destination,
+      @Nullable Table specialMembers,
+      List<ChangeSink> sinks) {
+    try (TableReader reader = source.open(run);
+        TableReader members = specialMembers == null ? null : specialMembers.open(run)) {
+      findHeaders(load, reader);
+      return new Transaction(load, settings, options, run)
+          .prepare(
+              destination,
+              new Input(source.name(), reader, run),
+              members == null
+                  ? null
+                  : new Input(requireNonNull(specialMembers).name(), members, run),
+              sinks);
     }
   }
 
