@@ -5,6 +5,7 @@ import io.tabledelta.column.Rows;
 import io.tabledelta.connectors.format.TableWriter;
 import io.tabledelta.connectors.format.TextBuffer;
 import io.tabledelta.connectors.format.TextOutput;
+import io.tabledelta.error.TableDeltaException;
 import java.nio.file.Path;
 
 /** Writes records between a head and a foot that are ready made. */
@@ -17,7 +18,13 @@ final class CsvWriter implements TableWriter {
     this.style = style;
     this.foot = foot;
     this.out = new TextOutput(file, style.encoding());
-    out.write(head);
+    try {
+      out.write(head);
+    } catch (TableDeltaException e) {
+      try (out) {
+        throw e;
+      }
+    }
   }
 
   @Override

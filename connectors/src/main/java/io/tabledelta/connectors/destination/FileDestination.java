@@ -2,14 +2,16 @@ package io.tabledelta.connectors.destination;
 
 import io.tabledelta.column.Schema;
 import io.tabledelta.connectors.format.BinaryTable;
+import io.tabledelta.connectors.format.Disk;
 import io.tabledelta.connectors.format.TableWriter;
+import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.spi.Destination;
 import io.tabledelta.spi.Destination.Access;
 import io.tabledelta.spi.Load;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Table;
 import io.tabledelta.spi.TableReader;
-import java.nio.file.Files;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -46,7 +48,7 @@ public record FileDestination(Path file, Table table, Writers writers) implement
     NextVersion next =
         access == Access.READ ? null : new NextVersion(file, access == Access.CREATE);
     try {
-      boolean exists = Files.exists(file);
+      boolean exists = exists();
       if (exists && table instanceof BinaryTable binary) {
         binary.requireRewritable();
       }
@@ -56,6 +58,14 @@ public record FileDestination(Path file, Table table, Writers writers) implement
         next.close();
       }
       throw e;
+    }
+  }
+
+  private boolean exists() {
+    try {
+      return Disk.exists(file);
+    } catch (IOException e) {
+      throw TableDeltaException.reading(file, e);
     }
   }
 }

@@ -3,6 +3,7 @@ package io.tabledelta.connectors.destination;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.tabledelta.connectors.format.Disk;
 import io.tabledelta.error.TableDeltaException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -33,12 +34,13 @@ final class NextVersion implements AutoCloseable {
     try {
       Path folder = Objects.requireNonNull(given.toAbsolutePath().getParent());
       this.file =
-          Files.exists(given)
+          Disk.exists(given)
               ? given.toRealPath()
               : (mayCreate ? Files.createDirectories(folder) : folder)
                   .toRealPath()
                   .resolve(given.getFileName());
-      if (Files.exists(file) && !(Files.isRegularFile(file) && Files.isWritable(file))) {
+      BasicFileAttributes found = Disk.find(file);
+      if (found != null && !(found.isRegularFile() && Files.isWritable(file))) {
         throw new TableDeltaException(
             given + " is read-only, or no plain file. Check its permissions.");
       }
@@ -48,16 +50,19 @@ final class NextVersion implements AutoCloseable {
     } catch (IOException e) {
       throw TableDeltaException.writing(given, e);
     }
-    this.asLocked = state();
+    try {
+      this.asLocked = state();
+    } catch (IOException e) {
+      lock.close();
+      throw TableDeltaException.reading(given, e);
+    }
   }
 
-  private List<Object> state() {
-    try {
-      BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
-      return List.of(now.size(), now.lastModifiedTime(), String.valueOf(now.fileKey()));
-    } catch (IOException _) {
-      return List.of();
-    }
+  private List<Object> state() throws IOException {
+    BasicFileAttributes now = Disk.find(file);
+    return now == null
+        ? List.of()
+        : List.of(now.size(), now.lastModifiedTime(), String.valueOf(now.fileKey()));
   }
 
   /** Makes the draft, empty and at no time readable by more users than the file. */
@@ -65,7 +70,7 @@ final class NextVersion implements AutoCloseable {
     try {
       Files.deleteIfExists(draft);
       PosixFileAttributeView view = Files.getFileAttributeView(file, PosixFileAttributeView.class);
-      if (view == null || !Files.exists(file)) {
+      if (view == null || !Disk.exists(file)) {
         return Files.createFile(draft);
       }
       Files.createFile(

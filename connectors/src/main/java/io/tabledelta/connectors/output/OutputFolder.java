@@ -1,6 +1,7 @@
 package io.tabledelta.connectors.output;
 
 import io.tabledelta.column.Schema;
+import io.tabledelta.connectors.format.Disk;
 import io.tabledelta.connectors.format.TableWriter;
 import io.tabledelta.connectors.location.Format;
 import io.tabledelta.error.TableDeltaException;
@@ -102,7 +103,7 @@ public final class OutputFolder implements ChangeSink {
   private List<String> earlierFiles() {
     Path summary = folder.resolve(SUMMARY);
     try {
-      String text = Files.isRegularFile(summary) ? Files.readString(summary) : "";
+      String text = Disk.exists(summary) ? Files.readString(summary) : "";
       return Stream.concat(
               Arrays.stream(ChangeKind.values()).map(ChangeKind::fileName), Stream.of(CELLS))
           .flatMap(

@@ -2,19 +2,23 @@ package io.tabledelta.connectors.output;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import io.tabledelta.connectors.format.Disk;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.spi.Table;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Replaces some files of one folder, all or none: they are written aside, then moved into place.
@@ -25,6 +29,7 @@ public final class Replacement implements AutoCloseable {
   private final List<Path> madeFolders = new ArrayList<>();
   private final Set<String> names = new LinkedHashSet<>();
   private final Path aside;
+  private boolean holdsEarlierFiles;
 
   /** Makes the folder if need be. No file of {@code inputs} may be replaced. */
   public Replacement(Path folder, List<Table> inputs) {
@@ -36,16 +41,20 @@ public final class Replacement implements AutoCloseable {
     this.inputs = inputs;
     try {
       for (Path parent = folder.toAbsolutePath();
-          parent != null && !Files.exists(parent);
+          parent != null && !Disk.exists(parent);
           parent = parent.getParent()) {
         madeFolders.add(parent);
       }
-      if (Files.exists(folder) && !Files.isDirectory(folder)) {
+      BasicFileAttributes found = Disk.find(folder);
+      if (found != null && !found.isDirectory()) {
         throw new TableDeltaException(
             folder + " is a file, and output needs a folder. Name another.");
       }
-      this.aside = Files.createTempDirectory(Files.createDirectories(folder), ".tabledelta");
+      this.aside =
+          Files.createTempDirectory(
+              found == null ? Files.createDirectories(folder) : folder, ".tabledelta");
     } catch (IOException e) {
+      removeMadeFolders();
       throw TableDeltaException.writing(folder, e);
     }
   }
@@ -63,12 +72,17 @@ public final class Replacement implements AutoCloseable {
       throw new TableDeltaException(
           target + " is an input, and would be overwritten. Write the output somewhere else.");
     }
-    if (Files.isDirectory(target)) {
-      throw new TableDeltaException(
-          target + " is a folder. Move it, or write the output somewhere else.");
-    }
-    if (Files.exists(target) && !Files.isRegularFile(target)) {
-      throw new TableDeltaException(target + " is a device or a pipe. Name an ordinary file.");
+    try {
+      BasicFileAttributes found = Disk.find(target);
+      if (found != null && !found.isRegularFile()) {
+        throw new TableDeltaException(
+            target
+                + (found.isDirectory()
+                    ? " is a folder. Move it, or write the output somewhere else."
+                    : " is a device or a pipe. Name an ordinary file."));
+      }
+    } catch (IOException e) {
+      throw TableDeltaException.writing(target, e);
     }
     names.add(name);
     return aside.resolve("new-" + name);
@@ -78,7 +92,7 @@ public final class Replacement implements AutoCloseable {
     try {
       for (Path input : inputs) {
         // An input that is not there yet may be a destination that the run creates.
-        if ((Files.exists(file) && Files.exists(input))
+        if ((Disk.exists(file) && Disk.exists(input))
             ? Files.isSameFile(file, input)
             : file.toAbsolutePath().normalize().equals(input.toAbsolutePath().normalize())) {
           return true;
@@ -94,6 +108,7 @@ public final class Replacement implements AutoCloseable {
     Deque<Path[]> done = new ArrayDeque<>();
     try {
       for (String name : names) {
+        keepPermissions(folder.resolve(name), aside.resolve("new-" + name));
         moveIfThere(folder.resolve(name), aside.resolve("old-" + name), done);
         moveIfThere(aside.resolve("new-" + name), folder.resolve(name), done);
       }
@@ -104,14 +119,31 @@ public final class Replacement implements AutoCloseable {
           Files.move(move[1], move[0], ATOMIC_MOVE);
         }
       } catch (IOException undoing) {
-        e.addSuppressed(undoing);
+        holdsEarlierFiles = true;
+        throw new TableDeltaException(
+            TableDeltaException.writing(folder, e).getMessage()
+                + "\nSome earlier files could not be put back. They are in "
+                + aside
+                + ".",
+            undoing);
       }
       throw TableDeltaException.writing(folder, e);
     }
   }
 
+  /** A file that its owner made private stays so. */
+  private static void keepPermissions(Path earlier, Path later) throws IOException {
+    PosixFileAttributeView view = Files.getFileAttributeView(earlier, PosixFileAttributeView.class);
+    if (view != null && Disk.exists(earlier) && Disk.exists(later)) {
+      Set<PosixFilePermission> permissions = view.readAttributes().permissions();
+      if (!permissions.equals(Files.getPosixFilePermissions(later))) {
+        Files.setPosixFilePermissions(later, permissions);
+      }
+    }
+  }
+
   private static void moveIfThere(Path from, Path to, Deque<Path[]> done) throws IOException {
-    if (Files.exists(from)) {
+    if (Disk.exists(from)) {
       Files.move(from, to, ATOMIC_MOVE);
       done.push(new Path[] {from, to});
     }
@@ -120,11 +152,16 @@ public final class Replacement implements AutoCloseable {
   /** Removes what is aside and, without a commit, the folders that were made. */
   @Override
   public void close() {
-    try (Stream<Path> files = Files.walk(aside)) {
-      files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
-    } catch (IOException _) {
-      // It was removed by an earlier close.
+    if (!holdsEarlierFiles) {
+      for (File file : Objects.requireNonNullElse(aside.toFile().listFiles(), new File[0])) {
+        file.delete();
+      }
+      aside.toFile().delete();
+      removeMadeFolders();
     }
+  }
+
+  private void removeMadeFolders() {
     madeFolders.forEach(made -> made.toFile().delete());
   }
 }
