@@ -13,6 +13,8 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
@@ -48,7 +50,7 @@ public record SheetTable(Path file, String sheet, ReadOptions options) implement
         read(
             () -> {
               requireModest();
-              try (ReadableWorkbook book = new ReadableWorkbook(file.toFile())) {
+              try (ReadableWorkbook book = workbook()) {
                 return candidates(book.getSheets().toList());
               }
             });
@@ -56,12 +58,18 @@ public record SheetTable(Path file, String sheet, ReadOptions options) implement
   }
 
   private Grid load(String sheetName, Run run) throws IOException {
-    try (ReadableWorkbook book =
-            new ReadableWorkbook(file.toFile(), new ReadingOptions(true, false));
+    try (ReadableWorkbook book = workbook();
         Stream<Row> rows = book.findSheet(sheetName).orElseThrow().openStream()) {
       CellTexts texts =
           new CellTexts(file + "#" + sheetName, book.isDate1904(), options.decimalMark());
       return Grid.of(rows.iterator(), texts, limit(), this::tooLarge, run);
+    }
+  }
+
+  /** Given the file itself, the library would leave it open if it is damaged. */
+  private ReadableWorkbook workbook() throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      return new ReadableWorkbook(in, new ReadingOptions(true, false));
     }
   }
 
@@ -85,18 +93,22 @@ public record SheetTable(Path file, String sheet, ReadOptions options) implement
     return Math.max(ALWAYS_ALLOWED, EXPANSION * Files.size(file));
   }
 
-  /** Unpacks every part, since the sizes that an archive states need not be true. */
+  /** Unpacks every part, since its stated size need not be true and nobody else checks its sum. */
   private void requireModest() throws IOException {
     long left = limit();
     byte[] buffer = new byte[1 << 16];
     try (ZipFile zip = new ZipFile(file.toFile())) {
       for (ZipEntry part : Collections.list(zip.entries())) {
-        try (InputStream in = zip.getInputStream(part)) {
+        try (CheckedInputStream in =
+            new CheckedInputStream(zip.getInputStream(part), new CRC32())) {
           for (int length; (length = in.read(buffer)) >= 0; ) {
             left -= length;
             if (left < 0) {
               throw tooLarge();
             }
+          }
+          if (in.getChecksum().getValue() != part.getCrc()) {
+            throw new ZipException(part.getName() + " fails its checksum");
           }
         }
       }

@@ -6,10 +6,12 @@ import io.tabledelta.error.TableDeltaException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -59,11 +61,16 @@ public enum Compression {
   }
 
   TableDeltaException failure(String file, IOException cause) {
-    return this == NONE || cause instanceof FileSystemException
+    return this == NONE
+            || cause instanceof FileSystemException
+            || cause instanceof ClosedByInterruptException
         ? TableDeltaException.reading(file, cause)
         : new TableDeltaException(
             "%s is cut off, damaged or not %s (%s). Fetch it again, or correct its ending."
-                .formatted(file, name().toLowerCase(Locale.ROOT), cause.getMessage()),
+                .formatted(
+                    file,
+                    name().toLowerCase(Locale.ROOT),
+                    Objects.requireNonNullElse(cause.getMessage(), "it ends too soon")),
             cause);
   }
 
@@ -74,7 +81,7 @@ public enum Compression {
     }
 
     static OutputStream write(OutputStream file) throws IOException {
-      return new ZstdOutputStream(file);
+      return new ZstdOutputStream(file).setChecksum(true);
     }
   }
 }

@@ -1,0 +1,80 @@
+package io.tabledelta.connectors.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tabledelta.TableDelta;
+import io.tabledelta.connectors.format.BinaryFixtures;
+import io.tabledelta.connectors.location.Tables;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.spi.Table;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A packed file has a checksum: cut or changed at any byte, it gives its true rows or an error. */
+@Tag("slow")
+class DamagedArchiveTest {
+  private static final List<List<String>> ROWS =
+      List.of(List.of("id", "name"), List.of("1", "Ann"), List.of("2", "Bo"), List.of("3", "Cy"));
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"people.csv.gz", "people.csv.zst", "people.jsonl.gz", "people.xlsx"})
+  void givesTheTrueRowsOrAnError(String name) throws IOException {
+    Path plain =
+        Files.write(
+            folder.resolve("plain.csv"), ROWS.stream().map(row -> String.join(",", row)).toList());
+    Table truth = Tables.open(plain.toString());
+    Path file = folder.resolve(name);
+    if (name.endsWith(".xlsx")) {
+      writeWorkbook(file);
+    } else {
+      BinaryFixtures.copy(truth, file, 10);
+    }
+    Table damaged = Tables.open(file.toString());
+    assertThat(TableDelta.diff(truth, damaged).key("id").run().isSame()).isTrue();
+
+    byte[] sound = Files.readAllBytes(file);
+    List<String> faults = new ArrayList<>();
+    for (int at = 0; at < sound.length; at++) {
+      byte[] changed = sound.clone();
+      changed[at] ^= (byte) (1 << at % 8);
+      for (byte[] content : List.of(Arrays.copyOf(sound, at), changed)) {
+        Files.write(file, content);
+        try {
+          if (!TableDelta.diff(truth, damaged).key("id").threads(1).run().isSame()) {
+            faults.add("byte " + at + " gives other rows");
+          }
+        } catch (TableDeltaException e) {
+          if (!e.getMessage().contains(name)) {
+            faults.add("byte " + at + ": " + e.getMessage());
+          }
+        }
+      }
+    }
+    assertThat(faults).isEmpty();
+    assertThat(new Site(folder).heldResources()).isEmpty();
+  }
+
+  private static void writeWorkbook(Path file) throws IOException {
+    try (OutputStream out = Files.newOutputStream(file);
+        Workbook book = new Workbook(out, "test", "1.0")) {
+      Worksheet sheet = book.newWorksheet("People");
+      for (int row = 0; row < ROWS.size(); row++) {
+        sheet.value(row, 0, ROWS.get(row).get(0));
+        sheet.value(row, 1, ROWS.get(row).get(1));
+      }
+    }
+  }
+}
