@@ -4,6 +4,7 @@ import io.tabledelta.column.Schema;
 import io.tabledelta.rule.Operand;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.TableReader;
+import io.tabledelta.value.Notation;
 import io.tabledelta.value.TextColumn;
 import java.util.BitSet;
 
@@ -12,6 +13,7 @@ public final class Input {
   private final String name;
   private final TableReader reader;
   private final Schema schema;
+  private final Notation notation;
   private final Profiles profiles;
   private final BitSet masked = new BitSet();
 
@@ -19,6 +21,7 @@ public final class Input {
     this.name = name;
     this.reader = reader;
     this.schema = reader.schema();
+    this.notation = reader.notation();
     this.profiles = new Profiles(reader, run);
     reader.doubts().forEach(run::warn);
   }
@@ -27,6 +30,7 @@ public final class Input {
     this.name = whole.name;
     this.reader = reader;
     this.schema = whole.schema;
+    this.notation = whole.notation;
     this.profiles = whole.profiles;
   }
 
@@ -57,7 +61,7 @@ public final class Input {
     return new TextColumn(
         name,
         schema.field(column).name(),
-        reader.notation(),
+        notation,
         masked.get(column),
         kind -> profiles.of(column, kind));
   }
