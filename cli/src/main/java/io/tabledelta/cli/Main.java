@@ -68,8 +68,8 @@ public final class Main {
               .setParameterExceptionHandler((e, _) -> terminal.fail("", e, debug))
               .setExecutionExceptionHandler((e, _, _) -> terminal.fail("", e, debug))
               .execute(arguments);
-      return terminal.out().checkError()
-          ? terminal.fail("", new TableDeltaException("Cannot write to standard output."), debug)
+      return terminal.out().checkError() && status < FAILURE
+          ? terminal.fail("", new TableDeltaException(Terminal.CANNOT_PRINT), debug)
           : status;
     } catch (RuntimeException | Error e) {
       return terminal.fail("", e, debug);

@@ -78,6 +78,9 @@ final class Runner {
       }
     }
     print();
+    if (terminal.out().checkError()) {
+      throw new TableDeltaException(Terminal.CANNOT_PRINT + committed());
+    }
     return switch (Reports.worst(outcomes)) {
       case PASSED -> Main.SUCCESS;
       case DIFFERENT -> Main.DIFFERENT;

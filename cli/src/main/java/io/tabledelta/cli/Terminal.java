@@ -27,6 +27,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
  * @param watched whether standard error is on a screen, where progress can be shown
  */
 public record Terminal(PrintWriter out, PrintWriter err, boolean coloured, boolean watched) {
+  static final String CANNOT_PRINT = "Cannot write to standard output.";
+
   static Terminal ofProcess() {
     boolean capable = !"dumb".equals(System.getenv("TERM"));
     String noColour = System.getenv("NO_COLOR");

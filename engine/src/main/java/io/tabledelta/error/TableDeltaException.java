@@ -1,6 +1,7 @@
 package io.tabledelta.error;
 
 import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
@@ -19,11 +20,17 @@ public class TableDeltaException extends RuntimeException {
   }
 
   public static TableDeltaException reading(Object file, IOException cause) {
-    return new TableDeltaException("Cannot read " + file + ": " + explain(cause), cause);
+    return of("Cannot read " + file, cause);
   }
 
   public static TableDeltaException writing(Object file, IOException cause) {
-    return new TableDeltaException("Cannot write " + file + ": " + explain(cause), cause);
+    return of("Cannot write " + file, cause);
+  }
+
+  private static TableDeltaException of(String problem, IOException cause) {
+    return cause instanceof ClosedByInterruptException
+        ? new CancelledException()
+        : new TableDeltaException(problem + ": " + explain(cause), cause);
   }
 
   private static String explain(IOException cause) {

@@ -27,6 +27,7 @@ public final class Spool extends OutputStream {
 
   @Override
   public void write(byte[] bytes, int offset, int length) {
+    Workers.checkCancelled();
     for (int done = 0; done < length; ) {
       int step = Math.min(length - done, buffer.remaining());
       buffer.put(bytes, offset + done, step);
@@ -38,13 +39,13 @@ public final class Spool extends OutputStream {
   }
 
   private void drain() {
-    Workers.checkCancelled();
     try {
       for (buffer.flip(); buffer.hasRemaining(); ) {
         file.write(buffer);
       }
       buffer.clear();
     } catch (IOException e) {
+      Workers.checkCancelled();
       throw TempFiles.failure(directory, e);
     }
   }
