@@ -202,7 +202,7 @@ final class Job {
   /** Works on text, since a location may hold a pattern or a query that no path can. */
   private String fromJobFolder(String path) {
     Path folder = file.path().getParent();
-    boolean isAbsolute = path.matches("(?s)([/\\\\]|[A-Za-z]:|\\$\\{env:).*");
+    boolean isAbsolute = path.matches("(?s)([/\\\\]|[A-Za-z]:|[\\w+.-]+://|\\$\\{env:).*");
     return folder == null || isAbsolute ? path : folder + "/" + path;
   }
 

@@ -69,6 +69,10 @@ public final class ChangePattern {
   /** Takes a changed pair of cells into account. */
   public void observe(Cells older, Cells newer, int row) {
     changes++;
+    if (older.type().equals(newer.type()) && older.identical(row, newer, row)) {
+      // The files read the same text differently, which no option for spelling would hide.
+      possible.clear();
+    }
     if (!possible.isEmpty()) {
       possible.removeIf(cause -> !explains(cause, older, newer, row));
     }

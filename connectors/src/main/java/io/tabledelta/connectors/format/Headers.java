@@ -20,19 +20,25 @@ public final class Headers {
 
   /**
    * The position of the first row with the most of the expected names, among those that hold the
-   * whole key or share over half of their names with the other side; -1 if none does.
+   * whole key or share over half of their names with the other side; -1 if none does. Without the
+   * key, a row must also be fuller than all above it: else those may be data, as in two files that
+   * have no header.
    */
   public static int find(List<List<String>> rows, List<String> key, List<String> otherSide) {
     Set<String> keyNames = fold(key);
     Set<String> otherNames = fold(otherSide);
     int best = -1;
     long bestScore = 0;
+    int widestAbove = 0;
     for (int row = 0; row < rows.size(); row++) {
       Set<String> names = fold(rows.get(row));
       boolean hasKey = !keyNames.isEmpty() && names.containsAll(keyNames);
       long shared = names.stream().filter(otherNames::contains).count();
       long score = shared + (hasKey ? 1 : 0);
-      if (score > bestScore && (hasKey || shared * 2 > Math.min(names.size(), otherNames.size()))) {
+      boolean isAlike =
+          shared * 2 > Math.min(names.size(), otherNames.size()) && names.size() > widestAbove;
+      widestAbove = Math.max(widestAbove, names.size());
+      if (score > bestScore && (hasKey || isAlike)) {
         best = row;
         bestScore = score;
       }

@@ -16,7 +16,17 @@ import java.util.regex.Pattern;
  * @param fragment what follows the {@code #}: a table, query or sheet; else empty
  */
 public record Location(String base, String fragment) {
+  /**
+   * A URL that is not JDBC's, or a connection string. As a path, messages would show its password.
+   */
+  private static final Pattern FOREIGN =
+      Pattern.compile("(?is)(?!jdbc:)(\\w[\\w+.-]+://.*|(.*[; ])?(password|pwd) *=.*)");
+
   public static Location parse(String text) {
+    if (FOREIGN.matcher(expand(text.split("#", 2)[0])).matches()) {
+      throw new TableDeltaException(
+          "A location is neither a local file nor a JDBC URL, and is not shown, as it may hold a password. Write a database as in jdbc:postgresql://host/db?user=me#table, and download a remote file first.");
+    }
     // A # may also be part of a file's name; one from the environment, as in a password, always is.
     for (int hash = text.indexOf('#'); hash >= 0; hash = text.indexOf('#', hash + 1)) {
       if (text.startsWith("jdbc:") && !mayNameTable(text.substring(hash + 1))) {
