@@ -72,8 +72,8 @@ final class CsvReader implements TableReader, Rewritable {
       char delimiter = delimiters.charAt(i);
       if (delimiter > 0x7F || delimiter == '"' || (delimiter >= 0x0A && delimiter <= 0x0F)) {
         throw new TableDeltaException(
-            "%s cannot separate fields. --delimiter takes one ASCII character, or tab."
-                .formatted(Texts.quote(String.valueOf(delimiter))));
+            "%s: %s cannot separate fields. --delimiter takes one ASCII character, or tab."
+                .formatted(file.name(), Texts.quote(String.valueOf(delimiter))));
       }
       if (samples.isEmpty() || Words.find(Words.ONES * delimiter, top, nearTop) < nearTop) {
         samples.add(Sample.take((byte) delimiter, false, top, bottom, run.allocator()));
