@@ -77,7 +77,7 @@ public final class Main {
   }
 
   /** Reading a command's options by reflection takes time, so only those needed are read. */
-  private static CommandLine commandLine(String first, Terminal terminal) {
+  static CommandLine commandLine(String first, Terminal terminal) {
     CommandSpec root = CommandSpec.wrapWithoutInspection(terminal).name("tabledelta");
     root.mixinStandardHelpOptions(true).version("tabledelta " + TableDelta.version());
     root.usageMessage()

@@ -90,7 +90,8 @@ class CasesTest {
         }
         case "out" -> assertThat(squeeze(last.out())).as("%s", about).contains(squeeze(rest));
         case "err" -> assertThat(squeeze(last.err())).as("%s", about).contains(squeeze(rest));
-        case "never" -> assertThat(last.out() + last.err()).as("%s", about).doesNotContain(rest);
+        case "never" ->
+            assertThat(squeeze(last.out() + last.err())).as("%s", about).doesNotContain(rest);
         case "json" -> {
           JsonNode json = new ObjectMapper().readTree(last.out());
           for (String pair : words(rest)) {

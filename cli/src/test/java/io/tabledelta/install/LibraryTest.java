@@ -69,10 +69,7 @@ class LibraryTest {
     Files.createSymbolicLink(project.resolve("samples"), Checkout.ROOT.resolve("samples"));
     String dependency = firstBlock("xml", "docs/install.md").orElseThrow();
     Files.writeString(project.resolve("pom.xml"), pom(dependency));
-    String example =
-        firstBlock("java", "README.md")
-            .or(() -> firstBlock("java", "docs/install.md"))
-            .orElseThrow();
+    String example = firstBlock("java", "README.md").orElseThrow();
     Files.writeString(project.resolve("Example.java"), asProgram(example));
     Files.writeString(
         project.resolve("flags"), firstBlock("text", "docs/install.md").orElseThrow());
