@@ -7,160 +7,123 @@ import io.tabledelta.value.Notation;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How to read a file, where the file itself cannot say.
- *
- * @param format the format's name, or null to go by the file's ending
- * @param delimiter the separator of fields, or null to tell it from the header
- * @param encoding of text with no byte-order mark
- * @param skipRows lines above the header
- * @param skipFooter rows below the data; null for none, and to be told of a totals row
- * @param headerRows rows of the header, of which the first names the columns; 0 if they are to be
- *     column1, column2, ...; null for one, and to be told of a row of units
- * @param nulls spellings of NULL besides the empty cell
- */
-public record ReadOptions(
-    @Nullable String format,
-    @Nullable Character delimiter,
-    Charset encoding,
-    int skipRows,
-    @Nullable Integer skipFooter,
-    @Nullable Integer headerRows,
-    List<String> nulls,
-    @Nullable String dateFormat,
-    @Nullable Character decimalMark) {
+/** How to read a file, where the file itself cannot say. Immutable. */
+public final class ReadOptions implements Cloneable {
+  public static final ReadOptions DEFAULTS = new ReadOptions();
 
-  public static final ReadOptions DEFAULTS =
-      new ReadOptions(null, null, UTF_8, 0, null, null, List.of(), null, null);
+  private @Nullable String format;
+  private @Nullable Character delimiter;
+  private Charset encoding = UTF_8;
+  private int skipRows;
+  private @Nullable Integer skipFooter;
+  private @Nullable Integer headerRows;
+  private List<String> nulls = List.of();
+  private @Nullable String dateFormat;
+  private @Nullable Character decimalMark;
 
-  public ReadOptions {
-    nulls = List.copyOf(nulls);
+  private ReadOptions() {}
+
+  /** The format's name, or null to go by the file's ending. */
+  public @Nullable String format() {
+    return format;
   }
 
   public ReadOptions withFormat(String format) {
-    return new ReadOptions(
-        format,
-        delimiter,
-        encoding,
-        skipRows,
-        skipFooter,
-        headerRows,
-        nulls,
-        dateFormat,
-        decimalMark);
+    return with(copy -> copy.format = format);
+  }
+
+  /** The separator of fields, or null to tell it from the header. */
+  public @Nullable Character delimiter() {
+    return delimiter;
   }
 
   public ReadOptions withDelimiter(char delimiter) {
-    return new ReadOptions(
-        format,
-        delimiter,
-        encoding,
-        skipRows,
-        skipFooter,
-        headerRows,
-        nulls,
-        dateFormat,
-        decimalMark);
+    return with(copy -> copy.delimiter = delimiter);
+  }
+
+  /** The encoding of text with no byte-order mark. */
+  public Charset encoding() {
+    return encoding;
   }
 
   public ReadOptions withEncoding(Charset encoding) {
-    return new ReadOptions(
-        format,
-        delimiter,
-        encoding,
-        skipRows,
-        skipFooter,
-        headerRows,
-        nulls,
-        dateFormat,
-        decimalMark);
+    return with(copy -> copy.encoding = encoding);
+  }
+
+  /** Lines above the header. */
+  public int skipRows() {
+    return skipRows;
   }
 
   public ReadOptions withSkipRows(int skipRows) {
-    return new ReadOptions(
-        format,
-        delimiter,
-        encoding,
-        skipRows,
-        skipFooter,
-        headerRows,
-        nulls,
-        dateFormat,
-        decimalMark);
+    return with(copy -> copy.skipRows = skipRows);
+  }
+
+  /** Rows below the data; null for none, and to be told of a totals row. */
+  public @Nullable Integer skipFooter() {
+    return skipFooter;
   }
 
   public ReadOptions withSkipFooter(int skipFooter) {
-    return new ReadOptions(
-        format,
-        delimiter,
-        encoding,
-        skipRows,
-        skipFooter,
-        headerRows,
-        nulls,
-        dateFormat,
-        decimalMark);
+    return with(copy -> copy.skipFooter = skipFooter);
+  }
+
+  /**
+   * Rows of the header, of which the first names the columns; 0 if they are to be column1, column2,
+   * ...; null for one, and to be told of a row of units.
+   */
+  public @Nullable Integer headerRows() {
+    return headerRows;
   }
 
   public ReadOptions withHeaderRows(int headerRows) {
-    return new ReadOptions(
-        format,
-        delimiter,
-        encoding,
-        skipRows,
-        skipFooter,
-        headerRows,
-        nulls,
-        dateFormat,
-        decimalMark);
+    return with(copy -> copy.headerRows = headerRows);
   }
 
   public ReadOptions withoutHeader() {
     return withHeaderRows(0);
   }
 
+  /** Spellings of NULL besides the empty cell. */
+  public List<String> nulls() {
+    return nulls;
+  }
+
   /** Adds spellings of NULL. */
   public ReadOptions withNulls(String... more) {
-    List<String> all = Stream.concat(nulls.stream(), Stream.of(more)).toList();
-    return new ReadOptions(
-        format,
-        delimiter,
-        encoding,
-        skipRows,
-        skipFooter,
-        headerRows,
-        all,
-        dateFormat,
-        decimalMark);
+    return with(copy -> copy.nulls = Stream.concat(nulls.stream(), Stream.of(more)).toList());
+  }
+
+  /** See {@link Notation#dateFormat}. */
+  public @Nullable String dateFormat() {
+    return dateFormat;
   }
 
   public ReadOptions withDateFormat(String dateFormat) {
-    return new ReadOptions(
-        format,
-        delimiter,
-        encoding,
-        skipRows,
-        skipFooter,
-        headerRows,
-        nulls,
-        dateFormat,
-        decimalMark);
+    return with(copy -> copy.dateFormat = dateFormat);
+  }
+
+  /** See {@link Notation#decimalMark}. */
+  public @Nullable Character decimalMark() {
+    return decimalMark;
   }
 
   public ReadOptions withDecimalMark(char decimalMark) {
-    return new ReadOptions(
-        format,
-        delimiter,
-        encoding,
-        skipRows,
-        skipFooter,
-        headerRows,
-        nulls,
-        dateFormat,
-        decimalMark);
+    return with(copy -> copy.decimalMark = decimalMark);
+  }
+
+  private ReadOptions with(Consumer<ReadOptions> change) {
+    try {
+      ReadOptions copy = (ReadOptions) super.clone();
+      change.accept(copy);
+      return copy;
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
   }
 
   public int footerRows() {
