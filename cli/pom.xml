@@ -172,6 +172,7 @@
                   <includeScope>runtime</includeScope>
                   <includes>%regex[(?i).*(licen[cs]e|notice|copying)[^/]*]</includes>
                   <excludes>**/*.class</excludes>
+                  <excludeGroupIds>io.tabledelta</excludeGroupIds>
                   <outputDirectory>${project.build.directory}/licenses</outputDirectory>
                   <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
                   <stripType>true</stripType>
