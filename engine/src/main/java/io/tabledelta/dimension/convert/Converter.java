@@ -210,7 +210,7 @@ public final class Converter {
     for (int i = 0; isUuid && i < UUID_LENGTH; i++) {
       int character = Memory.getByte(start + i + (isBraced ? 1 : 0)) & 0xFF;
       isUuid =
-          i == 8 || i == 13 || i == 18 || i == 23
+          (i == 8 || i == 13 || i == 18 || i == 23)
               ? character == '-'
               : HexFormat.isHexDigit(character);
       Memory.putByte(copy + i, (byte) Character.toLowerCase(character));
