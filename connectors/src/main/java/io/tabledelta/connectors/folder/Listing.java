@@ -15,6 +15,7 @@ import java.nio.file.PathMatcher;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
@@ -70,7 +71,7 @@ public record Listing(Path root, List<Path> files) {
     } catch (IOException e) {
       throw TableDeltaException.reading(root, e);
     } catch (UncheckedIOException e) {
-      throw TableDeltaException.reading(root, e.getCause());
+      throw TableDeltaException.reading(root, Objects.requireNonNull(e.getCause()));
     }
   }
 

@@ -65,9 +65,9 @@ final class Escapes {
 
   private static long putCharacter(int point, long to) {
     int more = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x1_0000 ? 2 : 3;
-    Memory.putByte(to, (byte) (more == 0 ? point : 0xFF80 >> more | point >> 6 * more));
+    Memory.putByte(to, (byte) (more == 0 ? point : (0xFF80 >> more) | (point >> (6 * more))));
     for (int i = 1; i <= more; i++) {
-      Memory.putByte(to + i, (byte) (0x80 | (point >> 6 * (more - i) & 0x3F)));
+      Memory.putByte(to + i, (byte) (0x80 | ((point >> (6 * (more - i))) & 0x3F)));
     }
     return to + more + 1;
   }
