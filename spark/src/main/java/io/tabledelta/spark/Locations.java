@@ -1,0 +1,98 @@
+package io.tabledelta.spark;
+
+import io.tabledelta.connectors.location.Location;
+import io.tabledelta.error.TableDeltaException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.DataFrameReader;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+
+/** Has Spark read what a command line names. */
+final class Locations {
+  /** Spark's own defaults would guess at a ragged row, trim spaces, and misread a doubled quote. */
+  static final Map<String, String> CSV =
+      Map.of(
+          "header",
+          "true",
+          "multiLine",
+          "true",
+          "escape",
+          "\"",
+          "enforceSchema",
+          "false",
+          "mode",
+          "FAILFAST",
+          "ignoreLeadingWhiteSpace",
+          "false",
+          "ignoreTrailingWhiteSpace",
+          "false");
+
+  private static final String CATALOGUE = "table:";
+  private static final Pattern ENDING =
+      Pattern.compile("(?i).*\\.(csv|tsv|jsonl?|ndjson|orc|avro)(\\.\\w{2,4})?/?");
+
+  private Locations() {}
+
+  static SparkTable read(
+      SparkSession spark, String text, @Nullable String format, Map<String, String> given)
+      throws IOException {
+    Location location = Location.parse(text);
+    String base = location.base();
+    Map<String, String> options = new HashMap<>(given);
+    options.replaceAll((_, value) -> Location.expand(value));
+    Dataset<Row> rows;
+    if (base.startsWith("jdbc:")) {
+      rows =
+          spark
+              .read()
+              .format("jdbc")
+              .option("url", base)
+              .option("dbtable", table(location))
+              .options(options)
+              .load();
+    } else if (!location.fragment().isEmpty()) {
+      throw new TableDeltaException(
+          "Spark cannot read a table inside a file, as in " + location + ". Give its JDBC URL.");
+    } else if (base.startsWith(CATALOGUE)) {
+      rows = spark.read().options(options).table(base.substring(CATALOGUE.length()));
+    } else {
+      Matcher ending = ENDING.matcher(base);
+      rows =
+          reader(spark, format != null ? format : ending.matches() ? ending.group(1) : "parquet")
+              .options(options)
+              .load(base);
+    }
+    return new SparkTable(location.toString(), rows);
+  }
+
+  private static DataFrameReader reader(SparkSession spark, String format) {
+    return switch (format.toLowerCase(Locale.ROOT)) {
+      case "csv" -> spark.read().format("csv").options(CSV);
+      case "tsv" -> reader(spark, "csv").option("sep", "\t");
+      case "json", "jsonl", "ndjson" ->
+          spark.read().format("json").option("mode", "FAILFAST").option("prefersDecimal", "true");
+      default -> spark.read().format(format);
+    };
+  }
+
+  private static String table(Location location) throws IOException {
+    String fragment = location.fragment();
+    if (fragment.isEmpty()) {
+      throw new TableDeltaException(location + " names no table. Add #TABLE or #(QUERY).");
+    }
+    if (fragment.startsWith("@")) {
+      fragment =
+          "(" + Files.readString(Path.of(fragment.substring(1))).replaceFirst(";\\s*$", "") + "\n)";
+    }
+    return fragment.startsWith("(") ? fragment + " tabledelta_query" : fragment;
+  }
+}

@@ -1,0 +1,5 @@
+/** The engine on each partition of a Spark job. */
+@NullMarked
+package io.tabledelta.spark;
+
+import org.jspecify.annotations.NullMarked;
