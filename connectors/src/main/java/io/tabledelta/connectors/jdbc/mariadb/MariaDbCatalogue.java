@@ -2,7 +2,6 @@ package io.tabledelta.connectors.jdbc.mariadb;
 
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Domain;
-import io.tabledelta.column.Field.Trait;
 import io.tabledelta.column.Kind;
 import io.tabledelta.connectors.jdbc.sql.Catalogue;
 import io.tabledelta.connectors.jdbc.sql.Column;
@@ -94,18 +93,7 @@ final class MariaDbCatalogue {
 
   private Column refine(Relation table, ResultSet row) throws SQLException {
     String declared = row.getString(2);
-    Column column =
-        table
-            .column(row.getString(1))
-            .withTraits(
-                row,
-                7,
-                Trait.NOT_NULL,
-                Trait.PRIMARY_KEY,
-                Trait.UNIQUE,
-                Trait.IDENTITY,
-                Trait.HAS_DEFAULT,
-                Trait.GENERATED);
+    Column column = table.column(row.getString(1)).withUsualTraits(row, 7);
     if (column.type().kind() == Kind.BINARY) {
       return column.with(
           declared.startsWith("binary(") ? Domains.exactly(row.getInt(5)) : Domain.ALL);

@@ -3,7 +3,6 @@ package io.tabledelta.connectors.jdbc.postgres;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Domain;
-import io.tabledelta.column.Field.Trait;
 import io.tabledelta.column.Kind;
 import io.tabledelta.connectors.jdbc.sql.Catalogue;
 import io.tabledelta.connectors.jdbc.sql.Column;
@@ -100,18 +99,7 @@ final class PostgresCatalogue {
   }
 
   private Column refine(Relation table, ResultSet row, Domain text) throws SQLException {
-    Column column =
-        table
-            .column(row.getString(1))
-            .withTraits(
-                row,
-                6,
-                Trait.NOT_NULL,
-                Trait.PRIMARY_KEY,
-                Trait.UNIQUE,
-                Trait.IDENTITY,
-                Trait.HAS_DEFAULT,
-                Trait.GENERATED);
+    Column column = table.column(row.getString(1)).withUsualTraits(row, 6);
     if (column.isConverted()) {
       column = column.converted(column.reading(), "%s::" + row.getString(2));
     }

@@ -112,4 +112,17 @@ public record Column(
     }
     return column;
   }
+
+  /** As {@link #withTraits}, for a catalogue that answers these six questions in this order. */
+  public Column withUsualTraits(ResultSet row, int first) throws SQLException {
+    return withTraits(
+        row,
+        first,
+        Trait.NOT_NULL,
+        Trait.PRIMARY_KEY,
+        Trait.UNIQUE,
+        Trait.IDENTITY,
+        Trait.HAS_DEFAULT,
+        Trait.GENERATED);
+  }
 }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.tabledelta.column.Field.Trait;
 import io.tabledelta.connectors.jdbc.sql.Catalogue;
 import io.tabledelta.connectors.jdbc.sql.Column;
 import io.tabledelta.connectors.jdbc.sql.Dialect;
@@ -94,18 +93,7 @@ final class SqlServerCatalogue {
   }
 
   private static Column refine(Relation table, ResultSet row) throws SQLException {
-    Column column =
-        table
-            .column(row.getString(1))
-            .withTraits(
-                row,
-                5,
-                Trait.NOT_NULL,
-                Trait.PRIMARY_KEY,
-                Trait.UNIQUE,
-                Trait.IDENTITY,
-                Trait.HAS_DEFAULT,
-                Trait.GENERATED);
+    Column column = table.column(row.getString(1)).withUsualTraits(row, 5);
     String collation = row.getString(2);
     if (collation == null || !column.type().kind().isText()) {
       return column;
