@@ -24,6 +24,9 @@ public final class CsvFuzzer {
   private CsvFuzzer() {}
 
   public static void fuzzerTestOneInput(byte[] input) throws IOException {
+    if (Specimen.mayBeUtf16(input)) {
+      return;
+    }
     Path file = Specimen.file(input);
     ReadOptions options =
         switch (input.length % 4) {

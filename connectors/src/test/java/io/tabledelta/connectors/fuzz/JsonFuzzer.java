@@ -20,6 +20,9 @@ public final class JsonFuzzer {
   private JsonFuzzer() {}
 
   public static void fuzzerTestOneInput(byte[] input) throws IOException {
+    if (Specimen.mayBeUtf16(input)) {
+      return;
+    }
     Optional<List<List<String>>> ours =
         Specimen.read(JsonLines.table(Specimen.file(input), ReadOptions.DEFAULTS), List.of(), 3);
     if (ours.isEmpty() || input[0] < 0) {

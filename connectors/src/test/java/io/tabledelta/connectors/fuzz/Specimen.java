@@ -43,6 +43,11 @@ final class Specimen {
     }
   }
 
+  /** Such text is first decoded into a copy, by the JDK, where no access can be checked. */
+  static boolean mayBeUtf16(byte[] content) {
+    return content.length > 0 && (content[0] & 0xFE) == 0xFE;
+  }
+
   static Path file(byte[] content) throws IOException {
     return Files.write(FILE, content);
   }
