@@ -60,7 +60,7 @@ public final class ArrowRows {
       }
       root.setRowCount(rows.size());
       return root;
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       root.close();
       throw e;
     }

@@ -171,7 +171,7 @@ public final class OutputFolder implements ChangeSink {
     for (TableWriter writer : writers.values()) {
       try {
         writer.close();
-      } catch (TableDeltaException _) {
+      } catch (RuntimeException _) {
         // The file is about to be removed, and the first failure is the one to report.
       }
     }

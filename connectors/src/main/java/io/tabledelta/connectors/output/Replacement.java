@@ -55,7 +55,7 @@ public final class Replacement implements AutoCloseable {
               found == null ? Files.createDirectories(folder) : folder, ".tabledelta");
     } catch (IOException e) {
       removeMadeFolders();
-      throw TableDeltaException.writing(folder, e);
+      throw TableDeltaException.writing("into " + folder.toAbsolutePath(), e);
     }
   }
 
