@@ -20,6 +20,13 @@ public final class Memory {
   private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
   private static final long NEVER = 0x5EED_5EED_5EED_5EEDL;
 
+  /**
+   * On Arm, the JVM's routine for longer copies crashes, and does not throw, when a mapped file is
+   * cut under it. Those go a word at a time.
+   */
+  private static final long LONGEST_BULK_COPY =
+      "aarch64".equals(System.getProperty("os.arch")) ? 80 : Long.MAX_VALUE;
+
   private Memory() {}
 
   private static Unsafe unsafe() {
@@ -134,8 +141,20 @@ public final class Memory {
     UNSAFE.setMemory(address, length, value);
   }
 
+  /** The two ranges must not overlap. */
   public static void copy(long from, long to, long length) {
-    UNSAFE.copyMemory(from, to, length);
+    if (length <= LONGEST_BULK_COPY) {
+      UNSAFE.copyMemory(from, to, length);
+    } else {
+      copyWords(from, to, length - Long.BYTES);
+    }
+  }
+
+  private static void copyWords(long from, long to, long last) {
+    for (long at = 0; at < last; at += Long.BYTES) {
+      putLong(to + at, getLong(from + at));
+    }
+    putLong(to + last, getLong(from + last));
   }
 
   public static void copy(byte[] from, int offset, long to, int length) {
@@ -145,7 +164,18 @@ public final class Memory {
 
   public static void copy(long from, byte[] to, int offset, int length) {
     Objects.checkFromIndexSize(offset, length, to.length);
-    UNSAFE.copyMemory(null, from, to, BYTE_ARRAY + offset, length);
+    if (length <= LONGEST_BULK_COPY) {
+      UNSAFE.copyMemory(null, from, to, BYTE_ARRAY + offset, length);
+    } else {
+      copyWords(from, to, BYTE_ARRAY + offset, length - Long.BYTES);
+    }
+  }
+
+  private static void copyWords(long from, byte[] to, long offset, int last) {
+    for (int at = 0; at < last; at += Long.BYTES) {
+      UNSAFE.putLong(to, offset + at, getLong(from + at));
+    }
+    UNSAFE.putLong(to, offset + last, getLong(from + last));
   }
 
   public static byte[] bytes(long address, int length) {

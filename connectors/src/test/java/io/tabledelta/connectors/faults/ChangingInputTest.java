@@ -26,6 +26,7 @@ import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -71,6 +72,24 @@ class ChangingInputTest {
                 .dryRun()
                 .watchAllocations(watcher)
                 .run());
+  }
+
+  @Test
+  void aCompiledCopyAcrossTheCutThrows() throws IOException, InterruptedException {
+    Process java =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xbatch",
+                "-cp",
+                System.getProperty("java.class.path"),
+                CopyAcrossCut.class.getName(),
+                "bytes")
+            .directory(folder.toFile())
+            .redirectError(ProcessBuilder.Redirect.DISCARD)
+            .start();
+
+    assertThat(java.inputReader().lines()).containsExactly("caught", "caught");
+    assertThat(java.waitFor()).isZero();
   }
 
   private void sweep(String format, BiFunction<Table, LongConsumer, Summary> work)

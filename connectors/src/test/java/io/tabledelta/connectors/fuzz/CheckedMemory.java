@@ -83,6 +83,10 @@ public final class CheckedMemory {
     unsafe.putLong(checked(address, Long.BYTES), value);
   }
 
+  public void putLong(byte[] array, long offset, long value) {
+    unsafe.putLong(array, offset, value);
+  }
+
   public boolean compareAndSwapLong(Object array, long address, long expected, long value) {
     return unsafe.compareAndSwapLong(array, checked(address, Long.BYTES), expected, value);
   }
