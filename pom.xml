@@ -376,6 +376,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.self="override">
+                    <arg>-XDignore.symbol.file</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne ${errorprone.flags} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=io.tabledelta</arg>

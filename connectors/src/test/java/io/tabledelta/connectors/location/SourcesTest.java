@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Nested;
 
 /** Every source, held to the one contract. */
 class SourcesTest {
-  private abstract static class OneFile extends SourceContract {
+  abstract static class OneFile extends SourceContract {
     private final String ending;
 
     OneFile(String ending) {
