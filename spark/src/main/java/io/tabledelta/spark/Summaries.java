@@ -73,6 +73,9 @@ final class Summaries {
 
   /** A warning that depends on rows holds only for those of its partition, and says so. */
   private static List<String> warnings(Summary ofNoRows, List<Summary> parts) {
+    if (parts.size() == 1) {
+      return parts.getFirst().warnings();
+    }
     Map<String, Integer> partitionsByWarning = new LinkedHashMap<>();
     parts.forEach(
         part -> part.warnings().forEach(text -> partitionsByWarning.merge(text, 1, Integer::sum)));
