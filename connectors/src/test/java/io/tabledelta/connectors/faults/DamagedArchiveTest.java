@@ -1,11 +1,14 @@
 package io.tabledelta.connectors.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tabledelta.Merge;
 import io.tabledelta.TableDelta;
 import io.tabledelta.connectors.format.BinaryFixtures;
 import io.tabledelta.connectors.location.Tables;
 import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.spi.Destination;
 import io.tabledelta.spi.Table;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -17,6 +20,7 @@ import java.util.List;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -65,6 +69,20 @@ class DamagedArchiveTest {
     }
     assertThat(faults).isEmpty();
     assertThat(new Site(folder).heldResources()).isEmpty();
+  }
+
+  @Test
+  void aDatabaseFileThatLacksItsLastBytesIsRefused() throws IOException {
+    Path plain = Files.writeString(folder.resolve("plain.csv"), "name\nAnn\n");
+    Path file = folder.resolve("people.db");
+    Destination table = Tables.destination(file + "#people");
+    Merge load = TableDelta.merge(Tables.open(plain.toString()), table).key("name").create();
+    load.run();
+    byte[] sound = Files.readAllBytes(file);
+    Files.write(file, Arrays.copyOf(sound, sound.length - 2));
+
+    assertThatThrownBy(TableDelta.diff(table, table)::run).hasMessageContaining("cut off");
+    assertThatThrownBy(load::run).hasMessageContaining("cut off");
   }
 
   private static void writeWorkbook(Path file) throws IOException {

@@ -51,6 +51,7 @@ public final class SqliteDialect extends WritingDialect {
   protected void beginReading() throws SQLException {
     session.execute("begin");
     version = session.number("pragma data_version");
+    file.requireWhole();
   }
 
   @Override
@@ -138,6 +139,7 @@ public final class SqliteDialect extends WritingDialect {
     session.execute("begin immediate");
     isWriting = true;
     file.requireInPlace();
+    file.requireWhole();
   }
 
   @Override

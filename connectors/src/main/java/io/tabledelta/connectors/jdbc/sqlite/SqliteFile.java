@@ -17,6 +17,8 @@ import org.sqlite.SQLiteConfig;
 final class SqliteFile {
   private static final int LOCK_WAIT_MILLIS = Integer.MAX_VALUE;
 
+  private static final int SMALLEST_PAGE = 512;
+
   private final String url;
   private final Path path;
   private final boolean isNew;
@@ -46,6 +48,13 @@ final class SqliteFile {
   void requireInPlace() throws SQLException {
     if (!Objects.equals(identity, identity())) {
       throw new SQLException("the file was removed while this load waited for it. Run it again");
+    }
+  }
+
+  /** SQLite reads a page that was cut short as if it ended in zeros. Called under a lock. */
+  void requireWhole() throws SQLException {
+    if (path.toFile().length() % SMALLEST_PAGE != 0) {
+      throw new SQLException("the file is cut off. Copy it again");
     }
   }
 
