@@ -6,6 +6,7 @@ import io.tabledelta.column.Names;
 import io.tabledelta.column.Schema;
 import io.tabledelta.spi.Run;
 import io.tabledelta.value.Texts;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -20,25 +21,28 @@ public final class Headers {
 
   /**
    * The position of the first row with the most of the expected names, among those that hold the
-   * whole key or share over half of their names with the other side; -1 if none does. Without the
-   * key, a row must also be fuller than all above it: else those may be data, as in two files that
-   * have no header.
+   * whole key or share over half of their names with the other side; -1 if none does.
+   *
+   * <p>Rows above it that are as full as it is may be data and no titles: the files may have no
+   * header, or a value may spell the key's name. Then one of the two signs is not enough.
    */
   public static int find(List<List<String>> rows, List<String> key, List<String> otherSide) {
     Set<String> keyNames = fold(key);
     Set<String> otherNames = fold(otherSide);
+    List<Integer> widthsAbove = new ArrayList<>();
     int best = -1;
     long bestScore = 0;
-    int widestAbove = 0;
     for (int row = 0; row < rows.size(); row++) {
       Set<String> names = fold(rows.get(row));
       boolean hasKey = !keyNames.isEmpty() && names.containsAll(keyNames);
       long shared = names.stream().filter(otherNames::contains).count();
       long score = shared + (hasKey ? 1 : 0);
-      boolean isAlike =
-          shared * 2 > Math.min(names.size(), otherNames.size()) && names.size() > widestAbove;
-      widestAbove = Math.max(widestAbove, names.size());
-      if (score > bestScore && (hasKey || isAlike)) {
+      boolean isAlike = shared * 2 > Math.min(names.size(), otherNames.size());
+      long asFull = widthsAbove.stream().filter(width -> width >= names.size()).count();
+      widthsAbove.add(names.size());
+      boolean mayBeHeader =
+          hasKey ? isAlike || asFull < 2 || names.size() == 1 : isAlike && asFull == 0;
+      if (score > bestScore && mayBeHeader) {
         best = row;
         bestScore = score;
       }
