@@ -66,8 +66,8 @@ final class DuplicateReport {
           + column
           + "\". Correct them, or name a column that breaks the tie.";
     }
-    return "Add a column to --key, correct the rows, or use "
-        + (isOld ? "" : "--duplicates latest:COLUMN or ")
-        + "--duplicates pair (diff only).";
+    return isOld
+        ? "Add a column to --key, or correct the rows: in a dimension, a key has one current row. A diff can also use --duplicates pair."
+        : "Add a column to --key, correct the rows, or use --duplicates latest:COLUMN or --duplicates pair (diff only).";
   }
 }

@@ -165,7 +165,9 @@ final class Model {
     }
     LocalDate time = date == null || date.equals(last.start) || date.isAfter(today) ? today : date;
     if (design.onMissing().equals("delete")) {
-      versions.removeLast();
+      if (!design.hasStart() || !last.start.isAfter(today)) {
+        versions.removeLast();
+      }
     } else if (design.onMissing().startsWith("flag")) {
       last.isGone = true;
       stamp(last);

@@ -335,6 +335,11 @@ public final class ConvertedSource implements TableReader {
     }
 
     @Override
+    public long touch(int row) {
+      return batch.touch(row);
+    }
+
+    @Override
     public @Nullable String locate(int row) {
       return batch.locate(row);
     }

@@ -93,7 +93,7 @@ public final class Chunk implements Batch {
     return new StoredBatch(workspace.columns(), rows.length, allocator);
   }
 
-  private int origin(int row) {
+  int origin(int row) {
     return origins == null ? row : origins[row];
   }
 

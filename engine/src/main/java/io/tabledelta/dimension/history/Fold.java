@@ -10,12 +10,14 @@ import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.spi.Run;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -25,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * A dimension folded to each key's latest version, open or ended. Earlier versions are dropped as
  * the scan goes, so memory grows with the keys and not with their history. Rows that tie for being
  * current all stay, for the comparison to report as duplicates.
+ *
+ * <p>An open row beats every ended one, so only ended rows contend during the scan. The open rows
+ * are then set against the winners, in parallel.
  */
 public final class Fold {
   // The notes on a key: its latest row's rank, tie-breaker and place, and how many rows it has.
@@ -33,6 +38,7 @@ public final class Fold {
   private static final int PLACE = 16;
   private static final int COUNT = 24;
   private static final int NOTE_BYTES = 28;
+  private static final long BEATEN = -1;
 
   private final History history;
   private final Dimension dimension;
@@ -42,6 +48,7 @@ public final class Fold {
   private final Rows workspace;
   private final Survey survey;
   private final List<Chunk> chunks = new ArrayList<>();
+  private final List<BitSet> contendersByChunk = new ArrayList<>();
 
   /** By the address of a key's notes, the places of the rows that tie with its latest. */
   private final Map<Long, List<Long>> ties = new HashMap<>();
@@ -59,6 +66,9 @@ public final class Fold {
     this.workspace = Rows.empty(dimension.schema(), run.allocator());
     this.survey = new Survey(history);
     VersionScan.scan(history, keys, new int[0], columns, run, () -> this::take);
+    if (dimension.canEndRows() && latest.size() > 0) {
+      run.workers().forEach(chunks.size(), this::challenger);
+    }
     chunks.sort(Comparator.comparingLong(chunk -> chunk.position));
     long before = 0;
     for (Chunk chunk : chunks) {
@@ -71,6 +81,7 @@ public final class Fold {
   private void take(Scanned scanned) {
     Versions versions = scanned.versions();
     IntFunction<Cells> cells = scanned::column;
+    BitSet contenders = new BitSet();
     for (int row = 0; row < scanned.batch().size(); row++) {
       // A special member is often typed in by hand, with no thought for its flag.
       String fault = versions.hasLowSurrogate(row) ? null : versions.fault(row, cells);
@@ -78,18 +89,23 @@ public final class Fold {
         throw new TableDeltaException(
             "%s, key %s: %s".formatted(dimension.table(), keys.describe(cells, row), fault));
       }
+      if (dimension.keepsHistory() && !(dimension.canEndRows() && versions.isOpen(row))) {
+        contenders.set(row);
+      }
     }
-    merge(scanned, dimension.keepsHistory() ? scanned.keys() : null);
+    merge(scanned, contenders, contenders.isEmpty() ? null : scanned.keys());
   }
 
-  private synchronized void merge(Scanned scanned, @Nullable KeyEncoder encoded) {
+  private synchronized void merge(
+      Scanned scanned, BitSet contenders, @Nullable KeyEncoder encoded) {
     int size = scanned.batch().size();
     long first = (long) chunks.size() << Batch.ROW_BITS;
     chunks.add(
         new Chunk(scanned.batch(), scanned.position(0), dimension, columns, history.allocator));
+    contendersByChunk.add(contenders);
     survey.observe(scanned.versions(), size, scanned::column);
     if (encoded != null) {
-      for (int row = 0; row < size; row++) {
+      for (int row = contenders.nextSetBit(0); row >= 0; row = contenders.nextSetBit(row + 1)) {
         contend(latest.add(encoded, row), first + row, scanned, row);
       }
       shrunk.forEach(chunk -> chunk.compact(workspace));
@@ -124,10 +140,41 @@ public final class Fold {
     Memory.putLong(notes + PLACE, place);
   }
 
-  private long rank(Versions versions, int row) {
-    if (dimension.canEndRows() && versions.isOpen(row)) {
-      return Long.MAX_VALUE;
+  /** One thread's way of letting a chunk's open rows beat the ended rows of their keys. */
+  private IntConsumer challenger() {
+    Rows cells = Rows.empty(dimension.schema(), history.allocator);
+    Cells[] into = IntStream.of(keys.columns()).mapToObj(cells::column).toArray(Cells[]::new);
+    KeyEncoder encoded = keys.encoder();
+    long[] found = new long[Batch.MAX_ROWS];
+    return position -> {
+      Chunk chunk = chunks.get(position);
+      cells.clear();
+      chunk.read(keys.columns(), into);
+      encoded.encode(true, cells::column);
+      int count = 0;
+      for (int row = 0; row < chunk.size(); row++) {
+        found[count] =
+            contendersByChunk.get(position).get(chunk.origin(row))
+                ? KeyTable.ABSENT
+                : latest.find(encoded, row);
+        count += found[count] == KeyTable.ABSENT ? 0 : 1;
+      }
+      beat(found, count);
+    };
+  }
+
+  private synchronized void beat(long[] found, int count) {
+    for (int i = 0; i < count; i++) {
+      Memory.putInt(found[i] + COUNT, Memory.getInt(found[i] + COUNT) + 1);
+      if (Memory.getLong(found[i] + PLACE) != BEATEN) {
+        drop(Memory.getLong(found[i] + PLACE));
+      }
+      Memory.putLong(found[i] + PLACE, BEATEN);
     }
+  }
+
+  private long rank(Versions versions, int row) {
+
     if (dimension.has(Job.END)) {
       return versions.storedEnd(row);
     }
@@ -157,7 +204,8 @@ public final class Fold {
 
   /** How many rows the table has for the key that an encoder holds at this row. */
   public int countVersions(KeyEncoder encoded, int row) {
-    return Memory.getInt(latest.find(encoded, row) + COUNT);
+    long notes = latest.find(encoded, row);
+    return notes == KeyTable.ABSENT ? 1 : Memory.getInt(notes + COUNT);
   }
 
   /** The latest rows, in the table's order. */

@@ -298,7 +298,9 @@ final class Judge {
       case EXPIRE -> isTooSoon(row) ? Fate.WAIT : Fate.EXPIRE;
       case FLAG -> Fate.MARK;
       case TOMBSTONE -> isTooSoon(row) ? Fate.WAIT : Fate.TOMBSTONE;
-      case DELETE -> Fate.DELETE;
+      // To delete a version that has yet to start would leave the one before it ending in the
+      // future.
+      case DELETE -> stored.start(row) > times.loadTime() ? Fate.WAIT : Fate.DELETE;
     };
   }
 }
