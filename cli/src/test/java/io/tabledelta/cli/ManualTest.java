@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ManualTest {
   private static final Path ROOT = Path.of(System.getProperty("tabledelta.root"));
 
-  /** Their own modules, which this one cannot see, run these pages. */
+  /** Pages whose examples need modules that this one cannot see. Only their links are checked. */
   private static final List<String> ELSEWHERE = List.of("spark.md", "key-maps.md");
 
   private static final List<String> JAVA =

@@ -82,7 +82,7 @@ public abstract class Dialect implements AutoCloseable {
   /** Hears that a scan begins or that no scan is left, to hold locks no longer than needed. */
   protected void scanning(boolean isScanning) throws SQLException {}
 
-  /** See {@link TableReader#rawLayout}. */
+  /** See {@code TableReader.rawLayout}. */
   protected @Nullable Object rawLayout() {
     return null;
   }
