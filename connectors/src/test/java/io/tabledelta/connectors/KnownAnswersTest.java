@@ -10,6 +10,7 @@ import io.tabledelta.result.ChangeKind;
 import io.tabledelta.result.Summary;
 import io.tabledelta.spi.Table;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.arrow.vector.FieldVector;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -50,9 +52,12 @@ class KnownAnswersTest {
         "simple_crlf",
         "utf8"
       })
-  void csvSpectrumComesOutOfTheArrowStream(String name) throws IOException {
+  void csvSpectrumComesOutOfTheArrowStream(String name, @TempDir Path scratch) throws IOException {
     Path folder = SharedData.folder("csv-spectrum");
-    Table table = Tables.open(folder + "/" + name + ".csv");
+    String text = Files.readString(folder.resolve(name + ".csv"));
+    // Git may have taken from these files the line ends that they are named for.
+    String saved = name.endsWith("_crlf") ? text.replaceAll("\r?\n", "\r\n") : text;
+    Table table = Tables.open(Files.writeString(scratch.resolve("table.csv"), saved).toString());
     List<Map<String, String>> rows = new ArrayList<>();
     TableDelta.diff(table, table)
         .run(

@@ -3,6 +3,7 @@ package io.tabledelta.connectors.format;
 import com.github.luben.zstd.ZstdInputStream;
 import com.github.luben.zstd.ZstdOutputStream;
 import io.tabledelta.error.TableDeltaException;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -12,8 +13,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
 /** How a text file is packed, as its ending says. */
 public enum Compression {
@@ -46,7 +47,9 @@ public enum Compression {
 
   InputStream read(InputStream packed) throws IOException {
     return switch (this) {
-      case GZIP -> new GZIPInputStream(packed, 1 << 16);
+      // The JDK's reader takes a later member whose header is cut or damaged for the end of the
+      // file.
+      case GZIP -> new GzipCompressorInputStream(new BufferedInputStream(packed, 1 << 16), true);
       case ZSTD -> Zstd.read(packed);
       case NONE -> packed;
     };

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -69,6 +70,18 @@ class DamagedArchiveTest {
     }
     assertThat(faults).isEmpty();
     assertThat(new Site(folder).heldResources()).isEmpty();
+  }
+
+  @Test
+  void aGzipFileCutInItsSecondMemberIsRefused() throws IOException {
+    Path plain = Files.writeString(folder.resolve("plain.csv"), "name\nAnn\n");
+    Path file = folder.resolve("joined.csv.gz");
+    BinaryFixtures.copy(Tables.open(plain.toString()), file, 10);
+    Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 5), StandardOpenOption.APPEND);
+    assertThatThrownBy(
+            () ->
+                TableDelta.diff(Tables.open(plain.toString()), Tables.open(file.toString())).run())
+        .hasMessageContaining("joined.csv.gz is cut off");
   }
 
   @Test
