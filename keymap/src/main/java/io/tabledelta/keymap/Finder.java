@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Looks up one key at a time. For one thread. A key has a value for each of its columns, which is
- * matched as a fact's would be. A surrogate key is a Long if it is an integer, and else what {@link
- * Values#get} gives for its type.
+ * matched as a fact's would be. A surrogate key is a Long if it is an integer, and else what {@code
+ * Values.get} gives for its type.
  */
 public final class Finder implements AutoCloseable {
   private final Directory directory;

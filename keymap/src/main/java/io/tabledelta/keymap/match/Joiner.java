@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives facts their surrogate keys, and hands them on in their order. */
 public final class Joiner {
-  /** Takes rows in two steps, as a {@link TableWriter} does. */
+  /** Takes rows in two steps, as a {@code TableWriter} does. */
   @FunctionalInterface
   public interface Output {
     Runnable prepare(Rows rows);
