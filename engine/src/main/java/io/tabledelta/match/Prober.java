@@ -37,6 +37,7 @@ final class Prober {
 
   void match(Part part, RowHasher hasher, Region region) {
     long[] hashes = hasher.keyHashes();
+    part.partners = region.allocate(4L * part.size);
     for (int from = 0; from < part.size; from += STRIDE) {
       int to = Math.min(from + STRIDE, part.size);
       if (inOrder) {
@@ -45,9 +46,9 @@ final class Prober {
         findScattered(hashes, from, to);
       }
       inOrder = countInSequence(from, to) * 2 >= to - from;
+      part.unmatched +=
+          claim(part, hasher.fingerprints().low(), hasher.fingerprints().high(), from, to);
     }
-    part.partners = region.allocate(4L * part.size);
-    part.unmatched = claim(part, hasher.fingerprints().low(), hasher.fingerprints().high());
     part.hashes = region.allocate(8L * part.unmatched);
     keepUnmatched(part, hashes);
   }
@@ -76,6 +77,7 @@ final class Prober {
     for (int row = from; row < to; row++) {
       if (found[row] != KeyIndex.NONE) {
         sum += Memory.getLong(entry(found[row]) + 8) + Memory.getLong(entry(found[row]) + 16);
+        sum += Memory.getByte(link(found[row]));
       }
     }
     Memory.consume(sum);
@@ -90,9 +92,9 @@ final class Prober {
   }
 
   /** Returns how many rows found no partner. A row claimed twice is noticed later, by counting. */
-  private int claim(Part part, long[] low, long[] high) {
+  private int claim(Part part, long[] low, long[] high, int from, int to) {
     int unmatched = 0;
-    for (int row = 0; row < part.size; row++) {
+    for (int row = from; row < to; row++) {
       int id = found[row];
       Memory.putInt(part.partners + 4L * row, id);
       if (id == KeyIndex.NONE) {
@@ -103,7 +105,7 @@ final class Prober {
             (Memory.getLong(entry + 8) ^ low[row]) | (Memory.getLong(entry + 16) ^ high[row]);
         boolean identical = difference == 0 && trustsFingerprints;
         Memory.putByte(part.links + row, identical ? Link.IDENTICAL : Link.PAIRED);
-        Memory.putByte(oldLinks[Side.partOf(id)] + Side.rowOf(id), Link.PAIRED);
+        Memory.putByte(link(id), Link.PAIRED);
       }
     }
     return unmatched;
@@ -115,6 +117,10 @@ final class Prober {
         part.keepHash(part.hashes + 8L * kept++, hashes[row]);
       }
     }
+  }
+
+  private long link(int id) {
+    return oldLinks[Side.partOf(id)] + Side.rowOf(id);
   }
 
   private long entry(int id) {
