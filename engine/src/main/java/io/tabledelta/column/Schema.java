@@ -1,5 +1,6 @@
 package io.tabledelta.column;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -14,6 +15,16 @@ public record Schema(List<Field> fields) {
 
   public static Schema of(Field... fields) {
     return new Schema(List.of(fields));
+  }
+
+  /** The positions in any of the lists, once each and in order. A negative one means "none". */
+  public static int[] union(int[]... lists) {
+    return Arrays.stream(lists)
+        .flatMapToInt(IntStream::of)
+        .filter(c -> c >= 0)
+        .distinct()
+        .sorted()
+        .toArray();
   }
 
   public int size() {

@@ -1,6 +1,7 @@
 package io.tabledelta.match;
 
 import io.tabledelta.column.Batch;
+import io.tabledelta.column.Schema;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.plan.ColumnPair;
 import io.tabledelta.plan.Plan;
@@ -67,8 +68,11 @@ public final class Comparison {
     Matcher.Matched matched =
         new Matcher(order.older(), order.newer(), plan, order.settings(), run)
             .match(
-                union(Plan.oldColumns(plan.pairs()), order.oldColumns(), -1),
-                union(Plan.newColumns(plan.pairs()), order.newColumns(), plan.latestColumn()));
+                Schema.union(Plan.oldColumns(plan.pairs()), order.oldColumns()),
+                Schema.union(
+                    Plan.newColumns(plan.pairs()),
+                    order.newColumns(),
+                    new int[] {plan.latestColumn()}));
     this.order = order;
     this.run = run;
     this.older = matched.older();
@@ -80,15 +84,6 @@ public final class Comparison {
     this.tallies = findRejudged(first) ? settle(false) : first;
     Arrays.stream(tallies).forEach(tally -> tally.hint().ifPresent(run::warn));
     new KeyHints(this, plan, run).give();
-  }
-
-  private static int[] union(int[] planned, int[] extra, int another) {
-    return IntStream.concat(
-            IntStream.concat(IntStream.of(planned), IntStream.of(extra)), IntStream.of(another))
-        .filter(column -> column >= 0)
-        .distinct()
-        .sorted()
-        .toArray();
   }
 
   private ColumnTally[] settle(boolean trustsFingerprints) {

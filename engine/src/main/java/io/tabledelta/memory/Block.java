@@ -22,11 +22,6 @@ public final class Block implements AutoCloseable {
     return size;
   }
 
-  /** Whether the block lies in a temporary file, where a read at random may wait for the disk. */
-  public boolean isSpilled() {
-    return spilled;
-  }
-
   @Override
   public void close() {
     owner.free(this, spilled);

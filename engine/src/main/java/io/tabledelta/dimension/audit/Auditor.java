@@ -2,6 +2,7 @@ package io.tabledelta.dimension.audit;
 
 import io.tabledelta.column.Names;
 import io.tabledelta.column.Rows;
+import io.tabledelta.column.Schema;
 import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.DimensionOptions;
 import io.tabledelta.dimension.Job;
@@ -10,7 +11,6 @@ import io.tabledelta.dimension.history.Counter;
 import io.tabledelta.dimension.history.History;
 import io.tabledelta.dimension.history.Keys;
 import io.tabledelta.dimension.history.Timeline;
-import io.tabledelta.dimension.history.VersionScan;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.plan.ColumnPair;
 import io.tabledelta.plan.Heading;
@@ -65,7 +65,7 @@ public final class Auditor {
     List<ColumnPair> type2 =
         plan.compared().stream().filter(pair -> pair.role() == Role.TYPE2).toList();
     int[] values =
-        VersionScan.union(
+        Schema.union(
             Plan.oldColumns(type2.isEmpty() ? plan.compared() : type2),
             dimension.columns(List.of(Job.MARK)));
     this.history = new History(table, dimension, options, settings.zone, time, run.allocator());

@@ -2,6 +2,7 @@ package io.tabledelta.dimension.audit;
 
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
+import io.tabledelta.column.Schema;
 import io.tabledelta.column.StoredBatch;
 import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.history.History;
@@ -92,13 +93,13 @@ public final class Lineage {
   public Lineage(History history, Keys key, int[] compared, Run run) {
     Dimension dimension = history.dimension();
     this.history = history;
-    this.named = VersionScan.union(key.columns(), new int[] {dimension.identifier()});
+    this.named = Schema.union(key.columns(), new int[] {dimension.identifier()});
     this.keys = new KeyTable(Long.BYTES, run.allocator());
     HashKey hashKey = HashKey.random(compared.length, run.allocator());
     VersionScan.scan(
         history,
         key,
-        VersionScan.union(compared, named),
+        Schema.union(compared, named),
         new int[0],
         run,
         () -> {

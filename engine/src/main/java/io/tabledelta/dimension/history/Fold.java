@@ -3,6 +3,7 @@ package io.tabledelta.dimension.history;
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Rows;
+import io.tabledelta.column.Schema;
 import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.Job;
 import io.tabledelta.dimension.history.VersionScan.Scanned;
@@ -61,7 +62,7 @@ public final class Fold {
     this.history = history;
     this.dimension = history.dimension;
     this.keys = keys;
-    this.columns = VersionScan.union(kept, keys.columns(), history.columns());
+    this.columns = Schema.union(kept, keys.columns(), history.columns());
     this.latest = new KeyTable(NOTE_BYTES, run.allocator());
     this.workspace = Rows.empty(dimension.schema(), run.allocator());
     this.survey = new Survey(history);
@@ -219,7 +220,7 @@ public final class Fold {
    * @param chooser is given the cells of a batch's key and history, and tests its rows in order
    */
   public List<Batch> remove(Function<IntFunction<Cells>, IntPredicate> chooser) {
-    int[] shown = VersionScan.union(keys.columns(), history.columns());
+    int[] shown = Schema.union(keys.columns(), history.columns());
     List<Batch> removed = new ArrayList<>();
     for (Chunk chunk : chunks) {
       workspace.clear();

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Rows;
+import io.tabledelta.column.Schema;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
 import io.tabledelta.spi.TableReader;
 import io.tabledelta.spi.Workers;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -65,15 +65,6 @@ public final class VersionScan {
 
   private VersionScan() {}
 
-  public static int[] union(int[]... lists) {
-    return Arrays.stream(lists)
-        .flatMapToInt(IntStream::of)
-        .filter(c -> c >= 0)
-        .distinct()
-        .sorted()
-        .toArray();
-  }
-
   /**
    * Scans every row.
    *
@@ -88,9 +79,9 @@ public final class VersionScan {
       int[] kept,
       Run run,
       Supplier<Consumer<Scanned>> listeners) {
-    int[] columns = union(keys.columns(), history.columns(), decoded);
+    int[] columns = Schema.union(keys.columns(), history.columns(), decoded);
     TableReader reader = history.table.reader();
-    List<Split> splits = reader.splits(union(columns, kept));
+    List<Split> splits = reader.splits(Schema.union(columns, kept));
     run.progress().phase("Reading history", reader.estimatedRows());
     run.workers()
         .forEach(

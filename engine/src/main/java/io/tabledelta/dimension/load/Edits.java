@@ -9,7 +9,6 @@ import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.Job;
 import io.tabledelta.dimension.convert.Converter;
 import io.tabledelta.dimension.convert.Feed;
-import io.tabledelta.dimension.history.VersionScan;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.plan.ColumnPair;
 import io.tabledelta.plan.PerColumn;
@@ -80,7 +79,7 @@ final class Edits {
     int[] own = schema.columnsWith(Trait.ROW_ID);
     return own.length > 0
         ? own
-        : VersionScan.union(
+        : Schema.union(
             terms.keys().columns(),
             dimension.columns(Dimension.HISTORY),
             dimension.columns(List.of(Job.SURROGATE)));
@@ -222,7 +221,7 @@ final class Edits {
         set.put(dimension.column(Job.SURROGATE), range);
         rewind = range::rewind;
       }
-      requireValues(VersionScan.union(positions(set), carry));
+      requireValues(Schema.union(positions(set), carry));
     }
     List<Filler> fillers = new ArrayList<>();
     IntStream.of(match).forEach(column -> fillers.add(Filler.stored(column)));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Field.Trait;
+import io.tabledelta.column.Schema;
 import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.DimensionOptions;
 import io.tabledelta.dimension.convert.ConvertedSource;
@@ -12,7 +13,6 @@ import io.tabledelta.dimension.history.Fold;
 import io.tabledelta.dimension.history.History;
 import io.tabledelta.dimension.history.Keys;
 import io.tabledelta.dimension.history.Times;
-import io.tabledelta.dimension.history.VersionScan;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.match.Comparison;
 import io.tabledelta.match.Pairs;
@@ -84,7 +84,7 @@ public final class Review {
   /** The destination's columns that the rules or the sinks will read. */
   static int[] keptColumns(
       Dimension dimension, Source source, DimensionOptions options, boolean wholeRows) {
-    return VersionScan.union(
+    return Schema.union(
         wholeRows ? dimension.schema().visibleColumns() : Plan.oldColumns(source.plan().pairs()),
         dimension.schema().columnsWith(Trait.ROW_ID),
         options.previous.entries().stream()

@@ -7,7 +7,6 @@ import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.DimensionOptions;
 import io.tabledelta.dimension.Job;
 import io.tabledelta.dimension.OnMissing;
-import io.tabledelta.dimension.history.VersionScan;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.plan.Duplicates;
 import io.tabledelta.plan.Plan;
@@ -93,7 +92,7 @@ final class Safeguards {
             .filter(
                 column -> HISTORY_NAME.matcher(Names.fold(schema.field(column).name())).matches())
             .toArray();
-    int[] history = VersionScan.union(dimension.columns(Dimension.HISTORY), alike);
+    int[] history = Schema.union(dimension.columns(Dimension.HISTORY), alike);
     if (history.length > 0) {
       throw refusal(
           dimension,

@@ -11,7 +11,6 @@ import io.tabledelta.dimension.DimensionOptions;
 import io.tabledelta.dimension.convert.ConvertedSource;
 import io.tabledelta.dimension.convert.Feed;
 import io.tabledelta.dimension.history.Timeline;
-import io.tabledelta.dimension.history.VersionScan;
 import io.tabledelta.plan.ColumnPair;
 import io.tabledelta.plan.Heading;
 import io.tabledelta.plan.Plan;
@@ -69,7 +68,7 @@ record Source(
     return new Source(
         new Input(input.name(), converted, run),
         plan.with(pairs),
-        columns(plan.with(pairs), VersionScan.union(own, hidden)),
+        columns(plan.with(pairs), Schema.union(own, hidden)),
         dated == NONE ? NONE : converted.column(pairs.size()),
         converted);
   }
@@ -84,7 +83,7 @@ record Source(
   }
 
   private static int[] columns(Plan plan, int[] more) {
-    return VersionScan.union(Plan.newColumns(plan.pairs()), more, new int[] {plan.latestColumn()});
+    return Schema.union(Plan.newColumns(plan.pairs()), more, new int[] {plan.latestColumn()});
   }
 
   static int require(Input input, String name, String option) {

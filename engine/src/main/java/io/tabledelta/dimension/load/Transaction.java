@@ -18,7 +18,6 @@ import io.tabledelta.dimension.history.History;
 import io.tabledelta.dimension.history.Keys;
 import io.tabledelta.dimension.history.Timeline;
 import io.tabledelta.dimension.history.Times;
-import io.tabledelta.dimension.history.VersionScan;
 import io.tabledelta.emit.Emitter;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.plan.Plan;
@@ -94,7 +93,7 @@ final class Transaction {
       Keys keys =
           new Keys(converted.plan(), history.table(), converted.input(), settings, run.allocator());
       int[] kept =
-          VersionScan.union(
+          Schema.union(
               Review.keptColumns(dimension, converted, options, wholeRows),
               members == null ? new int[0] : members.columns());
       Sides sides =
@@ -237,7 +236,7 @@ final class Transaction {
     Dimension dimension = terms.dimension();
     int[] key = terms.keys().columns();
     if (!dimension.canEndRows()) {
-      int[] unique = VersionScan.union(key, dimension.columns(Dimension.HISTORY));
+      int[] unique = Schema.union(key, dimension.columns(Dimension.HISTORY));
       load.requireDistinct(
           dimension.schema().select(unique).fields(), Rows.empty(Schema.of(), run.allocator()));
       return;

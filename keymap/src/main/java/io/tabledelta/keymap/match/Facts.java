@@ -8,11 +8,11 @@ import io.tabledelta.column.Cells;
 import io.tabledelta.column.Kind;
 import io.tabledelta.column.Names;
 import io.tabledelta.column.Rows;
+import io.tabledelta.column.Schema;
 import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.history.DateWriter;
 import io.tabledelta.dimension.history.Keys;
 import io.tabledelta.dimension.history.Timeline;
-import io.tabledelta.dimension.history.VersionScan;
 import io.tabledelta.dimension.load.Replay;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.keymap.file.Description;
@@ -155,7 +155,7 @@ public final class Facts {
    * @param more the columns to read besides the key and the time
    */
   void scan(Directory directory, int[] more, Supplier<Function<Piece, Runnable>> handlers) {
-    int[] columns = VersionScan.union(keyColumns, new int[] {timeColumn}, more);
+    int[] columns = Schema.union(keyColumns, new int[] {timeColumn}, more);
     Keys keys = KeyForms.of(input, keyColumns, key(directory.description()), timeline.zone(), run);
     List<Split> splits = input.reader().splits(columns);
     run.progress().phase("Looking up", input.reader().estimatedRows());
