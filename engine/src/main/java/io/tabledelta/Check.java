@@ -2,7 +2,6 @@ package io.tabledelta;
 
 import io.tabledelta.dimension.audit.Auditor;
 import io.tabledelta.result.Audit;
-import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Table;
 
 /** An audit of a dimension's history, ready to run. */
@@ -14,8 +13,7 @@ public final class Check extends DimensionRequest<Check> {
   }
 
   public Audit run() {
-    try (Run run = newRun()) {
-      return run.reading(() -> Auditor.audit(table, settings(), dimensionOptions(), run));
-    }
+    return inRun(
+        run -> run.reading(() -> Auditor.audit(table, settings(), dimensionOptions(), run)));
   }
 }

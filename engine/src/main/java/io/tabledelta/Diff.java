@@ -35,8 +35,8 @@ public final class Diff extends DimensionRequest<Diff> {
    * role or a history option, it takes the old side for a dimension and compares its current rows.
    */
   public Summary run(ChangeSink... sinks) {
-    try (Run run = newRun()) {
-      return run.reading(() -> compare(run, sinks));
+    try {
+      return inRun(run -> run.reading(() -> compare(run, sinks)));
     } catch (RuntimeException | Error e) {
       List.of(sinks).forEach(ChangeSink::abort);
       throw e;

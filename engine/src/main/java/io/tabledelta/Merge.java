@@ -5,7 +5,6 @@ import io.tabledelta.plan.RowLimit;
 import io.tabledelta.result.ChangeSink;
 import io.tabledelta.result.Summary;
 import io.tabledelta.spi.Destination;
-import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Table;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -90,9 +89,9 @@ public final class Merge extends DimensionRequest<Merge> {
 
   /** Loads the destination in one transaction, and gives the streams to the sinks. */
   public Summary run(ChangeSink... sinks) {
-    try (Run run = newRun()) {
-      return new Loader(settings(), dimensionOptions(), run)
-          .load(source, into, specialMembers, List.of(sinks));
-    }
+    return inRun(
+        run ->
+            new Loader(settings(), dimensionOptions(), run)
+                .load(source, into, specialMembers, List.of(sinks)));
   }
 }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 
@@ -139,7 +140,7 @@ public abstract class Request<R extends Request<R>> implements Cloneable {
     return with("zone", zone, s -> s.zone = zone);
   }
 
-  /** Keeps these columns' values out of the summary and its warnings. */
+  /** Keeps these columns' values out of the summary, its warnings and any failure. */
   public final R mask(String... columns) {
     return with("mask", columns, s -> s.masked = s.masked.with(true, columns));
   }
@@ -189,7 +190,11 @@ public abstract class Request<R extends Request<R>> implements Cloneable {
 
   /** A copy of the options so far. */
   public final Settings settings() {
-    return settings.copy();
+    Settings copy = settings.copy();
+    if (!settings.masked.entries().isEmpty()) {
+      copy.given = Masks.optionsOnRecord(settings);
+    }
+    return copy;
   }
 
   protected final R role(Role role, String... columns) {
@@ -226,6 +231,15 @@ public abstract class Request<R extends Request<R>> implements Cloneable {
       return (R) super.clone();
     } catch (CloneNotSupportedException e) {
       throw new AssertionError(e);
+    }
+  }
+
+  /** Does the request's work in a run of its own. */
+  final <T> T inRun(Function<Run, T> work) {
+    try (Run run = newRun()) {
+      return work.apply(run);
+    } catch (TableDeltaException e) {
+      throw settings.masked.entries().isEmpty() ? e : Masks.hide(e);
     }
   }
 

@@ -174,8 +174,10 @@ public enum Portable {
   }
 
   private static TableDeltaException beyondRange(Cells cells, int row, String column) {
+    String holds = "holds " + Values.text(cells, row);
     return new TableDeltaException(
-        "Column \"%s\" holds %s, which Arrow and Parquet cannot store as %s. Write CSV instead."
-            .formatted(column, Values.text(cells, row), cells.type()));
+            "Column \"%s\" %s, which Arrow and Parquet cannot store as %s. Write CSV instead."
+                .formatted(column, holds, cells.type()))
+        .quoting(holds, "holds a value");
   }
 }

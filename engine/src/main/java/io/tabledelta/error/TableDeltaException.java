@@ -1,6 +1,7 @@
 package io.tabledelta.error;
 
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -11,12 +12,27 @@ import org.jspecify.annotations.Nullable;
 public class TableDeltaException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
+  private @Nullable Quotation quotation;
+
+  /** A part of a message that may show a table's values, and what stands for it under a mask. */
+  public record Quotation(String text, String standIn) implements Serializable {}
+
   public TableDeltaException(String message) {
     super(message);
   }
 
   public TableDeltaException(String message, @Nullable Throwable cause) {
     super(message, cause);
+  }
+
+  /** Marks a part of the message that may show values, for a thrower that knows of no masks. */
+  public final TableDeltaException quoting(String text, String standIn) {
+    quotation = new Quotation(text, standIn);
+    return this;
+  }
+
+  public final @Nullable Quotation quotation() {
+    return quotation;
   }
 
   public static TableDeltaException reading(Object file, IOException cause) {

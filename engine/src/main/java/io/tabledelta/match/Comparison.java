@@ -59,12 +59,7 @@ public final class Comparison {
 
   public Comparison(Order order, Run run) {
     Plan plan = order.plan();
-    for (ColumnPair pair : plan.pairs()) {
-      if (pair.masked()) {
-        order.older().mask(pair.oldColumn());
-        order.newer().mask(pair.newColumn());
-      }
-    }
+
     Matcher.Matched matched =
         new Matcher(order.older(), order.newer(), plan, order.settings(), run)
             .match(

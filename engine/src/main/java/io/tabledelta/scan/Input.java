@@ -6,7 +6,6 @@ import io.tabledelta.spi.Run;
 import io.tabledelta.spi.TableReader;
 import io.tabledelta.value.Notation;
 import io.tabledelta.value.TextColumn;
-import java.util.BitSet;
 
 /** One side of a comparison, open and about to be scanned. */
 public final class Input {
@@ -15,7 +14,6 @@ public final class Input {
   private final Schema schema;
   private final Notation notation;
   private final Profiles profiles;
-  private final BitSet masked = new BitSet();
 
   public Input(String name, TableReader reader, Run run) {
     this.name = name;
@@ -51,19 +49,10 @@ public final class Input {
     return schema;
   }
 
-  /** Keeps a column's values out of errors. Called before any scan. */
-  public void mask(int column) {
-    masked.set(column);
-  }
-
   /** A column, to be read as values should it hold text. */
   public TextColumn text(int column) {
     return new TextColumn(
-        name,
-        schema.field(column).name(),
-        notation,
-        masked.get(column),
-        kind -> profiles.of(column, kind));
+        name, schema.field(column).name(), notation, kind -> profiles.of(column, kind));
   }
 
   public Operand operand(int column) {

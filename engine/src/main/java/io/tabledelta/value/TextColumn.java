@@ -7,16 +7,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A text column of one table, which is read as values.
  *
- * @param masked whether its values must stay out of messages
  * @param profiles profiles the whole column: dear, so asked only when an answer depends on it, but
  *     remembered
  */
 public record TextColumn(
-    String table,
-    String name,
-    Notation notation,
-    boolean masked,
-    Function<@Nullable Reading, Profile> profiles) {
+    String table, String name, Notation notation, Function<@Nullable Reading, Profile> profiles) {
 
   /** The profile of a column that may be of any kind. */
   public Profile profile() {
@@ -35,8 +30,9 @@ public record TextColumn(
             ? "whether a point or a comma marks decimals. Say which with --decimal . or --decimal ,"
             : "whether the day or the month comes first. Say which with --date-format dmy or mdy";
     return new TableDeltaException(
-        ("%s, column \"%s\": %s can be read in two ways, and the column does not show %s"
-                + " (for one side only, as --old-… or --new-…).")
-            .formatted(table, name, masked ? "a masked value" : cell, remedy));
+            ("%s, column \"%s\": %s can be read in two ways, and the column does not show %s"
+                    + " (for one side only, as --old-… or --new-…).")
+                .formatted(table, name, cell, remedy))
+        .quoting(cell, "a value");
   }
 }

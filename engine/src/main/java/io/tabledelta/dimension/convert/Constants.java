@@ -20,8 +20,7 @@ public final class Constants {
   public static Cells of(
       String text, Field field, String option, ZoneId zone, Allocator allocator) {
     Cells into = new Cells(field.type(), allocator);
-    TextColumn column =
-        new TextColumn(option, field.name(), Notation.UNKNOWN, false, _ -> new Profile());
+    TextColumn column = new TextColumn(option, field.name(), Notation.UNKNOWN, _ -> new Profile());
     Converter converter =
         new Converter(
             new Operand(ColumnType.TEXT, column),

@@ -164,8 +164,9 @@ public final class Converter {
     }
     TextReader.Result result = with.read(start, (int) (end - start), value);
     if (result == TextReader.Result.AMBIGUOUS) {
-      String shown = feed.masked() ? "a value" : Texts.quote(from.string(row));
-      throw source.text().ambiguous(shown, requireNonNull(Reading.of(type.kind())));
+      throw source
+          .text()
+          .ambiguous(Texts.quote(from.string(row)), requireNonNull(Reading.of(type.kind())));
     }
     return result == TextReader.Result.VALUE;
   }

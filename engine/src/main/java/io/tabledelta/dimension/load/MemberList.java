@@ -43,6 +43,13 @@ final class MemberList {
         dimension.has(Job.SURROGATE) && !reserved.contains(dimension.column(Job.SURROGATE));
     settings.key = hasSurrogates ? List.of(dimension.field(Job.SURROGATE).name()) : key;
     settings.zone = zone;
+    settings.masked =
+        settings.masked.with(
+            true,
+            main.pairs().stream()
+                .filter(ColumnPair::masked)
+                .map(ColumnPair::name)
+                .toArray(String[]::new));
     settings.keysFollowCollation = true;
     Plan plan =
         Planner.plan(new Heading(dimension.table(), dimension.schema(), reserved), from, settings);

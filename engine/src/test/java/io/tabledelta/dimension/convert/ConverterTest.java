@@ -44,7 +44,7 @@ class ConverterTest {
       Operand source =
           new Operand(
               from.type(),
-              new TextColumn("t", "c", new Notation(null, '.', false), false, _ -> new Profile()));
+              new TextColumn("t", "c", new Notation(null, '.', false), _ -> new Profile()));
       Feed feed = new Feed(0, new Field("c", type), false, false, false, false);
       String fault = new Converter(source, feed, ZoneId.of("Europe/Berlin")).add(from, 0, into);
       return fault != null ? fault : Values.text(into, 0);

@@ -18,6 +18,9 @@ public final class Database {
     Dialect connect(Access access) throws SQLException;
   }
 
+  /** Failures of connections, sign-ins, deadlocks, rights, names, resources and locks. */
+  private static final String STATES_WITHOUT_VALUES = "(08|28|40|42|53|55|57).*";
+
   private final String address;
   private final @Nullable Path file;
   private final Connector connector;
@@ -66,7 +69,15 @@ public final class Database {
 
   /** Words a driver's failure to do {@code what}. */
   public TableDeltaException failure(String what, SQLException cause) {
-    return new TableDeltaException(what + ": " + explain(cause), safe(cause));
+    TableDeltaException failure =
+        new TableDeltaException(what + ": " + explain(cause), safe(cause));
+    String state = requireNonNullElse(cause.getSQLState(), "");
+    return state.matches(STATES_WITHOUT_VALUES)
+        ? failure
+        : failure.quoting(
+            explain(cause),
+            "the database's message%s may quote a masked value. Run without --mask to see it."
+                .formatted(state.isEmpty() ? "" : " (SQLSTATE " + state + ")"));
   }
 
   /** A driver's message as a sentence. */

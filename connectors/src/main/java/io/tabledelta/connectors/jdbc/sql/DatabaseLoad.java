@@ -185,10 +185,11 @@ final class DatabaseLoad implements Load {
     }
     try (Rows twice = Rows.empty(new Schema(key), run.allocator())) {
       if (table.attempt("check", () -> findRepeatedKey(columns, current, twice))) {
+        String shown = "the key " + Sql.list(key.size(), c -> Values.text(twice.column(c), 0) + "");
         throw new TableDeltaException(
-            "%s would have two current rows for the key %s: its collation finds keys equal that are spelled differently. Spell them alike in the source, or give the key a stricter collation."
-                .formatted(
-                    table.name(), Sql.list(key.size(), c -> Values.text(twice.column(c), 0) + "")));
+                "%s would have two current rows for %s: its collation finds keys equal that are spelled differently. Spell them alike in the source, or give the key a stricter collation."
+                    .formatted(table.name(), shown))
+            .quoting(shown, "one key");
       }
     }
   }
