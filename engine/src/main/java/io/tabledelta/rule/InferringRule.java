@@ -94,7 +94,7 @@ final class InferringRule implements ColumnRule {
     if (!candidate.isNumber()) {
       return newer.fits(candidate);
     }
-    boolean versions = older.zerosMayMatter() || newer.zerosMayMatter();
+    boolean versions = oldSide.column.mayHoldVersions() || newSide.column.mayHoldVersions();
     return newer.fits(candidate)
         && older.sharesCurrency(newer)
         && (!versions || leniency.toleratesNumbers());

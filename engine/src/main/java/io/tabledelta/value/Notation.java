@@ -16,9 +16,14 @@ import org.jspecify.annotations.Nullable;
  * @param decimalMark {@code .} or {@code ,}; null to tell from each column
  * @param commaIsLikely whether the file comes from where a lone 1.234 may well mean 1234, as one
  *     separated by semicolons does
+ * @param isLoaded whether loads write the file. They pad numbers to a column's decimals and round
+ *     none, so that 1.50 may stand beside 2.125
  */
 public record Notation(
-    @Nullable String dateFormat, @Nullable Character decimalMark, boolean commaIsLikely) {
+    @Nullable String dateFormat,
+    @Nullable Character decimalMark,
+    boolean commaIsLikely,
+    boolean isLoaded) {
   public static final Notation UNKNOWN = new Notation(null, null, false);
 
   static final String SERIAL = "serial";
@@ -27,6 +32,16 @@ public record Notation(
     if (decimalMark != null && decimalMark != '.' && decimalMark != ',') {
       throw new TableDeltaException("--decimal takes . or , but was given " + decimalMark);
     }
+  }
+
+  public Notation(
+      @Nullable String dateFormat, @Nullable Character decimalMark, boolean commaIsLikely) {
+    this(dateFormat, decimalMark, commaIsLikely, false);
+  }
+
+  /** The notation of this file as a load's destination. */
+  public Notation loaded() {
+    return new Notation(dateFormat, decimalMark, commaIsLikely, true);
   }
 
   /** The one of two rival readings that the user has named, or null. */

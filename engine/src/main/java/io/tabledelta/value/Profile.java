@@ -28,8 +28,8 @@ public final class Profile {
   /** Under each decimal mark, a bit for each count of decimals that some cell has. */
   private final long[] decimalCounts = new long[2];
 
-  /** Decimal marks under which some cell ends in a needless zero, other than that of 7.0. */
-  private int needlessZeros;
+  /** The same for the cells that end in a needless zero, other than that of 7.0. */
+  private final long[] paddedCounts = new long[2];
 
   /** Kinds of value of which some cell reads two ways, with no custom to go by. */
   private int doubtful;
@@ -40,6 +40,7 @@ public final class Profile {
   private int groupSeparator;
   private int currency;
   private boolean hasValues;
+  private boolean fractions;
   private boolean beyondLong;
   private boolean notFinite;
   private boolean zoned;
@@ -119,6 +120,9 @@ public final class Profile {
   private void noteRange(Scalar value, TextParser parser) {
     beyondLong |=
         value.isWide() || (value.family() == Scalar.Family.NUMBER && parser.number.decimals < 0);
+    fractions =
+        fractions
+            || (value.family() == Scalar.Family.NUMBER && value.scale() > 0 && hasFraction(value));
     notFinite |= value.family() == Scalar.Family.NOT_FINITE;
     if (value.family() == Scalar.Family.MOMENT && parser.moment.hasTime) {
       zoned |= value.isZoned();
@@ -127,9 +131,15 @@ public final class Profile {
     }
   }
 
+  private static boolean hasFraction(Scalar number) {
+    return number.isWide()
+        || number.scale() > 2
+        || number.unscaled() % Scalar.powerOfTen(number.scale()) != 0;
+  }
+
   private void noteDecimals(Reading mark, int count, boolean needlessZero) {
     decimalCounts[mark.ordinal()] |= 1L << Math.min(count, 63);
-    needlessZeros |= needlessZero ? mark.bit() : 0;
+    paddedCounts[mark.ordinal()] |= needlessZero ? 1L << Math.min(count, 63) : 0;
   }
 
   private void noteCurrency(int sign) {
@@ -144,7 +154,9 @@ public final class Profile {
     needed |= other.needed;
     decimalCounts[0] |= other.decimalCounts[0];
     decimalCounts[1] |= other.decimalCounts[1];
-    needlessZeros |= other.needlessZeros;
+    paddedCounts[0] |= other.paddedCounts[0];
+    paddedCounts[1] |= other.paddedCounts[1];
+    fractions |= other.fractions;
     hasValues |= other.hasValues;
     beyondLong |= other.beyondLong;
     notFinite |= other.notFinite;
@@ -194,8 +206,19 @@ public final class Profile {
   /** Whether the numbers may be versions: needless zeros beside another count, as 1.9 and 1.10. */
   public boolean zerosMayMatter() {
     return !isUntold(Reading.POINT)
-        && (needlessZeros & mark().bit()) != 0
+        && paddedCounts[mark().ordinal()] != 0
         && Long.bitCount(decimalCounts[mark().ordinal()]) > 1;
+  }
+
+  /** Whether needless zeros fill up the fewest decimals and no others, as in 1.50 and 2.125. */
+  boolean isPadded() {
+    long padded = paddedCounts[mark().ordinal()];
+    return padded != 0 && padded == Long.lowestOneBit(decimalCounts[mark().ordinal()]);
+  }
+
+  /** Whether every cell is a whole number, though perhaps spelled as 7.0 or 7.00. */
+  public boolean isWhole() {
+    return type().kind().isNumber() && !fractions && !beyondLong && currency == 0;
   }
 
   /** Whether two columns name no more than one currency between them. */
@@ -221,10 +244,10 @@ public final class Profile {
     return decided(Reading.POINT) == Reading.COMMA ? Reading.COMMA : Reading.POINT;
   }
 
-  /** How many decimals every number has; 0 if that varies. */
+  /** How many decimals every number is padded to; 0 if they are not. */
   int fixedDecimals() {
     long counts = decimalCounts[mark().ordinal()];
-    return Long.bitCount(counts) == 1 ? Long.numberOfTrailingZeros(counts) : 0;
+    return Long.bitCount(counts) == 1 || isPadded() ? Long.numberOfTrailingZeros(counts) : 0;
   }
 
   /** What stands between thousands, or 0. */

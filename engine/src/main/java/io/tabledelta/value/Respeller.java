@@ -74,10 +74,9 @@ public final class Respeller {
   }
 
   private boolean holds(TextColumn column, Reading kind) {
-    Profile profile = profile(column);
     return known != null
         ? known == kind
-        : profile.fits(kind) && !(kind.isNumber() && profile.zerosMayMatter());
+        : column.profile().fits(kind) && !(kind.isNumber() && column.mayHoldVersions());
   }
 
   private @Nullable String respellText(Cells cells, int row, Reading first) {

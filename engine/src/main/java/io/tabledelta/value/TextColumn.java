@@ -23,6 +23,11 @@ public record TextColumn(
     return profiles.apply(kind);
   }
 
+  /** Whether the column's numbers may be versions, so that 1.10 is not 1.1. */
+  public boolean mayHoldVersions() {
+    return profile().zerosMayMatter() && !(notation.isLoaded() && profile().isPadded());
+  }
+
   /** The error for a cell that reads two ways where the answer depends on which. */
   public TableDeltaException ambiguous(String cell, Reading kind) {
     String remedy =

@@ -47,7 +47,7 @@ record NumberedReader(@Nullable TableReader file, Schema schema, int ownColumns)
 
   @Override
   public Notation notation() {
-    return file == null ? Notation.UNKNOWN : file.notation();
+    return file == null ? Notation.UNKNOWN : file.notation().loaded();
   }
 
   @Override

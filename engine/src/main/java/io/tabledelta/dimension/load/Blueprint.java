@@ -17,6 +17,7 @@ import io.tabledelta.plan.PerColumn;
 import io.tabledelta.plan.Settings;
 import io.tabledelta.scan.Input;
 import io.tabledelta.spi.Load;
+import io.tabledelta.value.Profile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -132,15 +133,19 @@ final class Blueprint {
     if (own.kind() != Kind.UNTYPED) {
       return own.kind() == Kind.INTEGER || own.kind().isText() ? roomy(own.kind()) : own;
     }
-    return settings.strict
-        ? ColumnType.TEXT
-        : inferred(source.text(column).profile().type(), isKey);
+    return settings.strict ? ColumnType.TEXT : inferred(source.text(column).profile(), isKey);
   }
 
-  /** A text file's whole amounts may have fractions tomorrow, and in its keys 1.10 is not 1.1. */
-  private static ColumnType inferred(ColumnType seen, boolean isKey) {
+  /**
+   * A text file's whole amounts may have fractions tomorrow. In its keys 1.10 is not 1.1, but if
+   * all are such as 7.0, they are integers that have passed through floating point.
+   */
+  private static ColumnType inferred(Profile profile, boolean isKey) {
+    ColumnType seen = profile.type();
     if (isKey) {
-      return seen.kind() == Kind.INTEGER || seen.kind().isMoment() ? seen : ColumnType.TEXT;
+      return seen.kind() == Kind.INTEGER || profile.isWhole()
+          ? ColumnType.BIGINT
+          : seen.kind().isMoment() ? seen : ColumnType.TEXT;
     }
     return seen.kind() == Kind.INTEGER ? ColumnType.ANY_DECIMAL : seen;
   }
