@@ -7,7 +7,11 @@ import io.tabledelta.binary.Decoding;
 import io.tabledelta.binary.Utf8;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
+import io.tabledelta.column.StoredColumn;
+import io.tabledelta.column.StoredRows;
+import io.tabledelta.column.Undecoded;
 import io.tabledelta.memory.Allocator;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -21,6 +25,7 @@ public final class ArrowColumn {
   private final Layout layout;
   private final Conversion conversion;
   private final int length;
+  private final @Nullable Object encoding;
 
   /** The array's field must have passed {@link ArrowTypes#schema}. */
   public ArrowColumn(ArrowArray array, Allocator allocator) {
@@ -29,9 +34,9 @@ public final class ArrowColumn {
     ArrowType storage = ArrowTypes.storage(field);
     this.type = decoding.type();
     this.length = array.length();
-    DictionaryEncoding encoding = field.getDictionary();
-    if (encoding != null) {
-      ArrowType.Int indexes = encoding.getIndexType();
+    DictionaryEncoding dictionary = field.getDictionary();
+    if (dictionary != null) {
+      ArrowType.Int indexes = dictionary.getIndexType();
       this.layout = FlatLayouts.of(array, indexes);
       this.conversion = lookUp(array.dictionary(), indexes);
     } else if (storage instanceof ArrowType.RunEndEncoded) {
@@ -48,6 +53,12 @@ public final class ArrowColumn {
               ? Conversion.eachCell(Utf8::check).then(decoding.conversion())
               : decoding.conversion();
     }
+    this.encoding =
+        dictionary != null
+            ? null
+            : conversion == Conversion.NONE
+                ? StoredRows.PLAIN
+                : List.of(field.getType(), field.getMetadata());
   }
 
   /** Appends the whole of a dictionary's values to {@code known}, or to new cells. */
@@ -116,6 +127,12 @@ public final class ArrowColumn {
   void check(int offset, int count) {
     require(offset + count <= length, "a column has too few rows");
     layout.check(offset, count);
+  }
+
+  /** The rows from {@code offset} on; null unless their buffers alone say what they hold. */
+  @Nullable Undecoded undecoded(int offset) {
+    StoredColumn stored = layout.stored();
+    return stored == null || encoding == null ? null : new StoredRows(stored, offset, encoding);
   }
 
   /** Appends the cells at {@code offset + rows[from..to)}. */

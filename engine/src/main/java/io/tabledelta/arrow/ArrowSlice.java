@@ -4,6 +4,7 @@ import io.tabledelta.binary.MalformedException;
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Schema;
+import io.tabledelta.column.Undecoded;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
@@ -87,6 +88,11 @@ public final class ArrowSlice implements Batch {
   @Override
   public int size() {
     return size;
+  }
+
+  @Override
+  public @Nullable Undecoded undecoded(int column) {
+    return Objects.requireNonNull(columns[column]).undecoded(offset);
   }
 
   @Override

@@ -7,9 +7,9 @@ import static io.tabledelta.binary.MalformedException.require;
 import io.tabledelta.binary.Utf8;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.StoredColumn;
-import io.tabledelta.column.StoredColumn.Shape;
 import io.tabledelta.memory.Memory;
 import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.jspecify.annotations.Nullable;
 
 /** The layouts of types that have no children. */
 final class FlatLayouts {
@@ -61,26 +61,19 @@ final class FlatLayouts {
   private static Layout fixed(ArrowArray array, int width, boolean isBinary) {
     long values = array.address(1, (long) width * array.length());
     if (isBinary || width > Long.BYTES) {
-      return fixedViews(array.validity(), values, width);
+      return new Plain(StoredColumn.ofFixedBytes(width, array.validity(), values));
     }
     if (width < Integer.BYTES) {
       return byRow(array, (row, into) -> into.addWord(integer(values, width, row)));
     }
-    Shape shape = width == Long.BYTES ? Shape.LONG : Shape.INT;
-    return new StoredColumn(shape, array.validity(), values, 0)::read;
+    return new Plain(StoredColumn.ofWords(width, array.validity(), values));
   }
 
-  private static Layout fixedViews(long validity, long values, int width) {
-    return (offset, rows, from, to, into) -> {
-      int shift = into.extend(to - from) - from;
-      long[] words = into.words();
-      int[] lengths = into.lengths();
-      for (int i = from; i < to; i++) {
-        boolean isNull = isNull(validity, offset + rows[i]);
-        words[i + shift] = isNull ? 0 : values + (long) width * (offset + rows[i]);
-        lengths[i + shift] = isNull ? Cells.NULL : width;
-      }
-    };
+  private record Plain(StoredColumn stored) implements Layout {
+    @Override
+    public void read(int offset, int[] rows, int from, int to, Cells into) {
+      stored.read(offset, rows, from, to, into);
+    }
   }
 
   private static Layout views(ArrowArray array) {
@@ -119,7 +112,9 @@ final class FlatLayouts {
       this.data = array.address(2, 0);
       this.reader =
           width == Integer.BYTES
-              ? new StoredColumn(Shape.BYTES, array.validity(), offsets, data)::read
+              ? new Plain(
+                  StoredColumn.ofBytes(
+                      array.validity(), offsets, data, array.buffers().get(2).byteSize()))
               : byRow(array, (row, into) -> into.addView(data + start(row), length(row)));
     }
 
@@ -138,6 +133,11 @@ final class FlatLayouts {
       int first = into.size();
       reader.read(offset, rows, from, to, into);
       require(lieInside(into, first), OUTSIDE);
+    }
+
+    @Override
+    public @Nullable StoredColumn stored() {
+      return reader.stored();
     }
 
     /** The offsets were checked, but in a mapped file they may have been overwritten since. */

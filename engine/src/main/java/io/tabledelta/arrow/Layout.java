@@ -1,6 +1,8 @@
 package io.tabledelta.arrow;
 
 import io.tabledelta.column.Cells;
+import io.tabledelta.column.StoredColumn;
+import org.jspecify.annotations.Nullable;
 
 /** One way that Arrow arranges values in buffers. */
 @FunctionalInterface
@@ -10,4 +12,9 @@ interface Layout {
 
   /** Checks whatever {@link #read} takes on trust of these rows. */
   default void check(int offset, int count) {}
+
+  /** The buffers, if they are all that {@link #read} looks at. */
+  default @Nullable StoredColumn stored() {
+    return null;
+  }
 }

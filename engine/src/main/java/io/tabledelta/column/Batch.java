@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Up to {@link #MAX_ROWS} rows, stored in whatever form suits their source and decoded on request.
  * The engine keeps a batch for as long as it needs any row of it, and reads it from many threads. A
- * batch and the views it gave out are valid until it or its reader is closed.
+ * batch is valid until it or its reader is closed, and so, unless it is {@linkplain #release
+ * released}, are the views it gave out.
  */
 public interface Batch extends AutoCloseable {
   int ROW_BITS = 12;
@@ -33,6 +34,11 @@ public interface Batch extends AutoCloseable {
     throw new UnsupportedOperationException();
   }
 
+  /** A column as it is stored; null if it must be decoded to be compared. */
+  default @Nullable Undecoded undecoded(int column) {
+    return null;
+  }
+
   /** Reads a little of a row that will soon be needed, and returns any sum of what it read. */
   default long touch(int row) {
     return 0;
@@ -42,6 +48,12 @@ public interface Batch extends AutoCloseable {
   default @Nullable String locate(int row) {
     return null;
   }
+
+  /**
+   * Says that no thread is reading the batch or has a use for its views, and that it will hardly be
+   * read again. It may drop what it decoded, but must stay readable.
+   */
+  default void release() {}
 
   /** Frees the batch early. */
   @Override

@@ -1,34 +1,42 @@
 package io.tabledelta.column;
 
-import io.tabledelta.column.StoredColumn.Shape;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.Block;
 import io.tabledelta.memory.Memory;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Rows copied into one off-heap block, in Arrow's layout. */
+/** Rows off the heap, in Arrow's layout. */
 public final class StoredBatch implements Batch {
-  private final Block block;
+  private final @Nullable Block block;
   private final StoredColumn[] stored;
   private final int size;
 
   /** Copies rows. A column that has no cells, because nobody asked for it, cannot be read. */
   public StoredBatch(Cells[] columns, int size, Allocator allocator) {
-    long bytes = 0;
-    for (Cells cells : columns) {
-      bytes += bytesFor(cells);
-    }
-    this.block = allocator.allocate(bytes);
+    long[] bytes = Arrays.stream(columns).mapToLong(StoredBatch::bytesFor).toArray();
+    this.block = allocator.allocate(Arrays.stream(bytes).sum());
     this.stored = new StoredColumn[columns.length];
     this.size = size;
     long next = block.address();
     for (int c = 0; c < columns.length; c++) {
       stored[c] = store(columns[c], next);
-      next += bytesFor(columns[c]);
+      next += bytes[c];
     }
   }
 
-  private static long bytesFor(Cells cells) {
+  /** Rows that lie in somebody else's memory. */
+  public StoredBatch(StoredColumn[] columns, int size) {
+    this.block = null;
+    this.stored = columns;
+    this.size = size;
+  }
+
+  /** How many bytes a copy of these cells takes. */
+  public static long bytesFor(Cells cells) {
     long bytes = validityBytes(cells);
     if (cells.type().isWord()) {
       return bytes + 8L * cells.size();
@@ -41,7 +49,11 @@ public final class StoredBatch implements Batch {
       throw new TableDeltaException(
           "A few neighbouring values of one column hold over 2 GB. Leave it out with --ignore.");
     }
-    return (bytes + 4L * (cells.size() + 1) + data + 7) & -8;
+    return bytes + offsetBytes(cells) + ((data + 7) & -8);
+  }
+
+  private static long offsetBytes(Cells cells) {
+    return (cells.size() + 2L) / 2 * 8;
   }
 
   private static long validityBytes(Cells cells) {
@@ -56,9 +68,9 @@ public final class StoredBatch implements Batch {
       for (int row = 0; row < size; row++) {
         Memory.putLong(values + 8L * row, cells.word(row));
       }
-      return new StoredColumn(Shape.LONG, validity, values, 0);
+      return StoredColumn.ofWords(Long.BYTES, validity, values);
     }
-    long data = values + 4L * (size + 1);
+    long data = values + offsetBytes(cells);
     int end = 0;
     for (int row = 0; row < size; row++) {
       if (cells.length(row) > 0) {
@@ -67,7 +79,7 @@ public final class StoredBatch implements Batch {
       }
       Memory.putInt(values + 4L * (row + 1), end);
     }
-    return new StoredColumn(Shape.BYTES, validity, values, data);
+    return StoredColumn.ofBytes(validity, values, data, end);
   }
 
   /** Returns whether any cell is NULL. */
@@ -97,7 +109,23 @@ public final class StoredBatch implements Batch {
   }
 
   @Override
+  public Undecoded undecoded(int column) {
+    return new StoredRows(stored[column], 0, StoredRows.PLAIN);
+  }
+
+  public StoredColumn column(int column) {
+    return stored[column];
+  }
+
+  /** The one block that holds every column of copied rows. */
+  public MemorySegment bytes() {
+    return Memory.segment(Objects.requireNonNull(block).address(), block.size());
+  }
+
+  @Override
   public void close() {
-    block.close();
+    if (block != null) {
+      block.close();
+    }
   }
 }

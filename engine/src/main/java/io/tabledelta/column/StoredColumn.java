@@ -6,15 +6,32 @@ import java.util.Arrays;
 /**
  * The addresses of one off-heap column in Arrow's layout.
  *
+ * @param width how many bytes each row has in {@code values}
  * @param validity a bit for each row, set where it is not NULL; 0 if no row is NULL
- * @param values the values, or for {@link Shape#BYTES} the 4-byte offsets into {@code data}
+ * @param values the values, or for {@link Shape#BYTES} the offsets into {@code data}
  */
-public record StoredColumn(Shape shape, long validity, long values, long data) {
+public record StoredColumn(
+    Shape shape, int width, long validity, long values, long data, long dataSize) {
   /** How values lie in memory. */
   public enum Shape {
     INT,
     LONG,
+    FIXED_BYTES,
     BYTES
+  }
+
+  /** Integers of four or eight bytes. */
+  public static StoredColumn ofWords(int width, long validity, long values) {
+    return new StoredColumn(
+        width == Long.BYTES ? Shape.LONG : Shape.INT, width, validity, values, 0, 0);
+  }
+
+  public static StoredColumn ofFixedBytes(int width, long validity, long values) {
+    return new StoredColumn(Shape.FIXED_BYTES, width, validity, values, 0, 0);
+  }
+
+  public static StoredColumn ofBytes(long validity, long offsets, long data, long dataSize) {
+    return new StoredColumn(Shape.BYTES, Integer.BYTES, validity, offsets, data, dataSize);
   }
 
   /** Appends the cells at {@code offset + rows[from..to)}. */
@@ -22,13 +39,15 @@ public record StoredColumn(Shape shape, long validity, long values, long data) {
     int shift = into.extend(to - from) - from;
     long[] words = into.words();
     int[] lengths = into.lengths();
+    long first = values + (long) width * offset;
     switch (shape) {
-      case INT -> readInts(values + 4L * offset, rows, from, to, words, shift);
-      case LONG -> readLongs(values + 8L * offset, rows, from, to, words, shift);
-      case BYTES -> readViews(values + 4L * offset, rows, from, to, words, lengths, shift);
+      case INT -> readInts(first, rows, from, to, words, shift);
+      case LONG -> readLongs(first, rows, from, to, words, shift);
+      case FIXED_BYTES -> readAddresses(first, rows, from, to, words, shift);
+      case BYTES -> readViews(first, rows, from, to, words, lengths, shift);
     }
     if (shape != Shape.BYTES) {
-      Arrays.fill(lengths, from + shift, to + shift, 0);
+      Arrays.fill(lengths, from + shift, to + shift, shape == Shape.FIXED_BYTES ? width : 0);
     }
     if (validity != 0) {
       readNulls(offset, rows, from, to, words, lengths, shift);
@@ -44,6 +63,12 @@ public record StoredColumn(Shape shape, long validity, long values, long data) {
   private static void readLongs(long first, int[] rows, int from, int to, long[] words, int shift) {
     for (int i = from; i < to; i++) {
       words[i + shift] = Memory.getLong(first + 8L * rows[i]);
+    }
+  }
+
+  private void readAddresses(long first, int[] rows, int from, int to, long[] words, int shift) {
+    for (int i = from; i < to; i++) {
+      words[i + shift] = first + (long) width * rows[i];
     }
   }
 

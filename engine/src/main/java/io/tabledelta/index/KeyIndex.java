@@ -16,6 +16,9 @@ public final class KeyIndex implements AutoCloseable {
   /** How many slots to touch at once: enough to overlap, few enough to stay in the TLB. */
   public static final int STRIDE = 64;
 
+  /** The most memory that a row takes. */
+  public static final int ROW_BYTES = Long.BYTES * 3 / 2;
+
   private static final long CROWDED = 1L << 31;
   private static final long CLEARED_AT_ONCE = 4 << 20;
 

@@ -17,12 +17,8 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.ObjIntConsumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +38,18 @@ public final class Comparison {
       Settings settings,
       int[] oldColumns,
       int[] newColumns,
-      @Nullable Referee referee) {}
+      @Nullable Referee referee) {
+    int[] scannedColumns(boolean isOld) {
+      return isOld
+          ? Schema.union(Plan.oldColumns(plan.pairs()), oldColumns)
+          : Schema.union(
+              Plan.newColumns(plan.pairs()), newColumns, new int[] {plan.latestColumn()});
+    }
+
+    boolean readsRowsAgain() {
+      return referee != null || oldColumns.length + newColumns.length > 0;
+    }
+  }
 
   private static final ChangeKind[] KINDS = ChangeKind.values();
 
@@ -59,15 +66,8 @@ public final class Comparison {
 
   public Comparison(Order order, Run run) {
     Plan plan = order.plan();
-
-    Matcher.Matched matched =
-        new Matcher(order.older(), order.newer(), plan, order.settings(), run)
-            .match(
-                Schema.union(Plan.oldColumns(plan.pairs()), order.oldColumns()),
-                Schema.union(
-                    Plan.newColumns(plan.pairs()),
-                    order.newColumns(),
-                    new int[] {plan.latestColumn()}));
+    Hashers hashers = new Hashers(order, run.allocator());
+    Matched matched = new Matcher(order, hashers, run).match();
     this.order = order;
     this.run = run;
     this.older = matched.older();
@@ -75,54 +75,11 @@ public final class Comparison {
     this.rejudged = new boolean[plan.compared().size()];
     new DuplicateResolver(older, newer, plan, order.settings().rejectBadRows, this::newPairs, run)
         .resolve(matched.crowds());
-    ColumnTally[] first = settle(true);
-    this.tallies = findRejudged(first) ? settle(false) : first;
+    Settlement settlement = new Settlement(order, older, newer, this::newPairs, run);
+    ColumnTally[] first = settlement.siftAndSettle(matched.isSifted(), hashers);
+    this.tallies = findRejudged(first) ? settlement.settleAll() : first;
     Arrays.stream(tallies).forEach(tally -> tally.hint().ifPresent(run::warn));
     new KeyHints(this, plan, run).give();
-  }
-
-  private ColumnTally[] settle(boolean trustsFingerprints) {
-    run.progress().phase("Comparing", newer.rows + older.rows);
-    Queue<ColumnTally[]> perThread = new ConcurrentLinkedQueue<>();
-    settle(newer, trustsFingerprints, perThread, Settler::settleNew);
-    settle(older, trustsFingerprints, perThread, Settler::settleOld);
-    ColumnTally[] total = newTallies();
-    for (ColumnTally[] tally : perThread) {
-      IntStream.range(0, total.length).forEach(pair -> total[pair].add(tally[pair]));
-    }
-    return total;
-  }
-
-  private void settle(
-      Side side,
-      boolean trustsFingerprints,
-      Queue<ColumnTally[]> perThread,
-      ObjIntConsumer<Settler> step) {
-    boolean anyMatched = Arrays.stream(newer.parts).anyMatch(part -> part.unmatched < part.size);
-    run.workers()
-        .forEach(
-            side.parts.length,
-            () -> {
-              ColumnTally[] own = newTallies();
-              perThread.add(own);
-              Settler settler =
-                  new Settler(newPairs(), order.referee(), trustsFingerprints, anyMatched, own);
-              return part -> {
-                step.accept(settler, part);
-                run.progress().advance(side.parts[part].size);
-              };
-            });
-  }
-
-  private ColumnTally[] newTallies() {
-    return order.plan().compared().stream()
-        .map(
-            pair ->
-                new ColumnTally(
-                    pair,
-                    older.input.operand(pair.oldColumn()),
-                    newer.input.operand(pair.newColumn())))
-        .toArray(ColumnTally[]::new);
   }
 
   private boolean findRejudged(ColumnTally[] seen) {

@@ -92,18 +92,8 @@ final class Crowds {
 
   private long countClaimed(Side older) {
     LongAdder claimed = new LongAdder();
-    run.workers()
-        .forEach(older.parts.length, () -> part -> claimed.add(countClaimed(older.parts[part])));
+    older.forEachPart(run, () -> position -> claimed.add(older.parts[position].countClaimed()));
     return claimed.sum();
-  }
-
-  private static int countClaimed(Part part) {
-    int claimed = 0;
-    for (int row = 0; row < part.size; row += Long.BYTES) {
-      claimed +=
-          Long.bitCount(Memory.getPrefix(part.links + row, Math.min(Long.BYTES, part.size - row)));
-    }
-    return claimed;
   }
 
   /** Makes every claim again, one at a time, to see which old rows have two. */
@@ -113,7 +103,7 @@ final class Crowds {
     }
     for (Part part : newer.parts) {
       for (int row = 0; row < part.size; row++) {
-        int partner = Memory.getInt(part.partners + 4L * row);
+        int partner = part.partner(row);
         if (partner != Side.NONE) {
           if (older.link(partner) != Link.ALONE) {
             index.add(keyHash(older, partner), partner);
@@ -158,24 +148,23 @@ final class Crowds {
   }
 
   private void forEachStride(Side side, Loader loader, HashConsumer consumer) {
-    run.workers()
-        .forEach(
-            side.parts.length,
-            () -> {
-              long[] hashes = new long[Batch.MAX_ROWS];
-              int[] ids = new int[Batch.MAX_ROWS];
-              return part -> {
-                int count = loader.load(side.parts[part], part, hashes, ids);
-                for (int from = 0; from < count; from += KeyIndex.STRIDE) {
-                  consumer.accept(hashes, ids, from, Math.min(from + KeyIndex.STRIDE, count));
-                }
-              };
-            });
+    side.forEachPart(
+        run,
+        () -> {
+          long[] hashes = new long[Batch.MAX_ROWS];
+          int[] ids = new int[Batch.MAX_ROWS];
+          return part -> {
+            int count = loader.load(side.parts[part], part, hashes, ids);
+            for (int from = 0; from < count; from += KeyIndex.STRIDE) {
+              consumer.accept(hashes, ids, from, Math.min(from + KeyIndex.STRIDE, count));
+            }
+          };
+        });
   }
 
   private static int loadOld(Part part, int position, long[] hashes, int[] ids) {
     for (int row = 0; row < part.size; row++) {
-      hashes[row] = Memory.getLong(part.hashes + (long) Part.ENTRY_BYTES * row);
+      hashes[row] = part.hash(row);
       ids[row] = Side.id(position, row);
     }
     return part.size;
@@ -183,8 +172,8 @@ final class Crowds {
 
   private static int loadUnmatched(Part part, int position, long[] hashes, int[] ids) {
     for (int row = 0, count = 0; count < part.unmatched; row++) {
-      if (Memory.getInt(part.partners + 4L * row) == Side.NONE) {
-        hashes[count] = Memory.getLong(part.hashes + 8L * count);
+      if (part.partner(row) == Side.NONE) {
+        hashes[count] = part.hash(count);
         ids[count++] = Side.id(position, row);
       }
     }
@@ -195,7 +184,7 @@ final class Crowds {
   private static int loadClaimants(Part part, int position, long[] hashes, int[] ids, Side older) {
     int count = 0;
     for (int row = 0; row < part.size; row++) {
-      int partner = Memory.getInt(part.partners + 4L * row);
+      int partner = part.partner(row);
       if (partner != Side.NONE) {
         hashes[count] = keyHash(older, partner);
         ids[count++] = Side.id(position, row);
@@ -205,7 +194,6 @@ final class Crowds {
   }
 
   private static long keyHash(Side older, int id) {
-    return Memory.getLong(
-        older.parts[Side.partOf(id)].hashes + (long) Part.ENTRY_BYTES * Side.rowOf(id));
+    return older.parts[Side.partOf(id)].hash(Side.rowOf(id));
   }
 }

@@ -40,8 +40,7 @@ final class DuplicateResolver {
     this.newReport = new DuplicateReport(newer, false);
   }
 
-  void resolve(Crowds crowds) {
-    List<Crowds.Bucket> buckets = crowds.buckets();
+  void resolve(List<Crowds.Bucket> buckets) {
     run.workers()
         .forEach(
             buckets.size(),

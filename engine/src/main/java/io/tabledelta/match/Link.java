@@ -8,7 +8,7 @@ final class Link {
   /** It has a partner, whose values may differ. */
   static final byte PAIRED = 1;
 
-  /** A new row with the same fingerprint as its partner. */
+  /** A new row that a {@link Sieve} found to be the same as its partner. */
   static final byte IDENTICAL = 2;
 
   /** A new row that gave way to a later one with its key. */

@@ -1,69 +1,57 @@
 package io.tabledelta.match;
 
 import io.tabledelta.column.Batch;
-import io.tabledelta.index.HashKey;
 import io.tabledelta.index.KeyIndex;
-import io.tabledelta.memory.Memory;
 import io.tabledelta.memory.Region;
-import io.tabledelta.plan.Plan;
-import io.tabledelta.plan.Settings;
 import io.tabledelta.scan.Input;
+import io.tabledelta.scan.Scans;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
 import io.tabledelta.spi.Workers;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Scans the old side into an index, then scans the new side against it. */
+/** Scans both sides and matches their rows: in memory if the index fits, or else in partitions. */
 final class Matcher {
-  /** What matching by hash alone came to. */
-  record Matched(Side older, Side newer, Crowds crowds) {}
-
-  private final Input older;
-  private final Input newer;
-  private final Plan plan;
-  private final Settings settings;
+  private final Comparison.Order order;
+  private final Hashers hashers;
   private final Run run;
-  private final HashKey hashKey;
+  private final HashJoin join;
+  private final AtomicLong oldRows = new AtomicLong();
+  private volatile boolean fits = true;
 
-  Matcher(Input older, Input newer, Plan plan, Settings settings, Run run) {
-    this.older = older;
-    this.newer = newer;
-    this.plan = plan;
-    this.settings = settings;
+  Matcher(Comparison.Order order, Hashers hashers, Run run) {
+    this.order = order;
+    this.hashers = hashers;
     this.run = run;
-    this.hashKey = HashKey.random(plan.pairs().size(), run.allocator());
+    this.join = new HashJoin(hashers.fingerprintsAreCheap(), run);
   }
 
-  Matched match(int[] oldColumns, int[] newColumns) {
+  Matched match() {
+    Input older = order.older();
+    Input newer = order.newer();
     AtomicReference<Side> scanned = new AtomicReference<>();
-    AtomicReference<List<Split>> newSplits = new AtomicReference<>();
+    AtomicReference<List<Split>> fetched = new AtomicReference<>();
     // A server works on its own time, so the new side is fetched while the old is scanned.
     boolean together = older.reader().isRemote() || newer.reader().isRemote();
     run.progress().phase("Reading", total(older, together ? newer : null));
     Runnable[] steps = {
-      () -> scanned.set(scan(older, older.reader().splits(oldColumns), this::oldScanner)),
-      () -> {
-        List<Split> splits = newer.reader().splits(newColumns);
-        newSplits.set(together ? fetch(splits) : splits);
-      }
+      () -> scanned.set(new Side(older, Scans.collect(splits(true), run, this::oldScanner))),
+      () -> fetched.set(together ? Scans.replay(Scans.fetch(splits(false), run)) : splits(false))
     };
     new Workers(together ? steps.length : 1).forEach(steps.length, () -> step -> steps[step].run());
     Side oldSide = Objects.requireNonNull(scanned.get());
-    Crowds crowds = new Crowds(run);
-    try (KeyIndex index = crowds.indexOld(oldSide)) {
-      run.progress().phase("Matching", newer.reader().estimatedRows());
-      Side newSide =
-          scan(newer, Objects.requireNonNull(newSplits.get()), () -> newScanner(oldSide, index));
-      crowds.find(oldSide, newSide, index);
-      return new Matched(oldSide, newSide, crowds);
+    List<Split> newSplits = Objects.requireNonNull(fetched.get());
+    run.progress().phase("Matching", together ? -1 : newer.reader().estimatedRows());
+    if (fits) {
+      return join.match(oldSide, newer, newSplits, () -> hashers.forMatching(false));
     }
+    join.close();
+    return new PartitionedJoin(order, hashers, run).match(oldSide.batches(), newSplits);
   }
 
   private static long total(Input first, @Nullable Input second) {
@@ -72,74 +60,27 @@ final class Matcher {
     return rows < 0 || more < 0 ? -1 : rows + more;
   }
 
-  /** Scans splits now, and returns splits that hand over the same batches. */
-  private List<Split> fetch(List<Split> splits) {
-    return collect(splits, () -> batch -> batch).stream()
-        .<Split>map(batch -> to -> to.accept(batch))
-        .toList();
+  /** A side's splits, which report their progress. */
+  private List<Split> splits(boolean isOld) {
+    return (isOld ? order.older() : order.newer())
+        .reader().splits(order.scannedColumns(isOld)).stream()
+            .<Split>map(
+                split ->
+                    to -> split.scan(to.andThen(batch -> run.progress().advance(batch.size()))))
+            .toList();
   }
 
-  private Side scan(Input input, List<Split> splits, Supplier<Function<Batch, Part>> scanner) {
-    return new Side(input, collect(splits, scanner));
-  }
-
-  /** Scans in parallel, and returns what was made of each batch, in input order. */
-  private <T> List<T> collect(List<Split> splits, Supplier<Function<Batch, T>> worker) {
-    List<List<T>> results = Stream.<List<T>>generate(ArrayList::new).limit(splits.size()).toList();
-    run.workers()
-        .forEach(
-            splits.size(),
-            () -> {
-              Function<Batch, T> take = worker.get();
-              return split ->
-                  splits
-                      .get(split)
-                      .scan(
-                          batch -> {
-                            Workers.checkCancelled();
-                            results.get(split).add(take.apply(batch));
-                            run.progress().advance(batch.size());
-                          });
-            });
-    return results.stream().flatMap(List::stream).toList();
-  }
-
+  /** Once the index is sure not to fit, the batches are only kept. */
   private Function<Batch, Part> oldScanner() {
-    RowHasher hasher = hasher(true);
-    Region entries = Region.hot(run.allocator());
+    Function<Batch, Part> scanner = join.oldScanner(hashers.forMatching(true));
     Region region = new Region(run.allocator());
+    int laterBytes =
+        KeyIndex.ROW_BYTES + (hashers.fingerprintsAreCheap() ? 0 : FingerprintSieve.BYTES);
     return batch -> {
-      hasher.hash(batch);
-      Part part = new Part(batch, region.allocate(2L * batch.size()));
-      part.hashes = entries.allocate((long) Part.ENTRY_BYTES * part.size);
-      storeEntries(
-          part, hasher.keyHashes(), hasher.fingerprints().low(), hasher.fingerprints().high());
-      return part;
+      if (fits && !run.allocator().hasRoom(oldRows.addAndGet(batch.size()) * laterBytes)) {
+        fits = false;
+      }
+      return fits ? scanner.apply(batch) : new Part(batch, true, region);
     };
-  }
-
-  private static void storeEntries(Part part, long[] keyHashes, long[] low, long[] high) {
-    long entry = part.hashes;
-    for (int row = 0; row < part.size; row++, entry += Part.ENTRY_BYTES) {
-      part.keepHash(entry, keyHashes[row]);
-      Memory.putLong(entry + 8, low[row]);
-      Memory.putLong(entry + 16, high[row]);
-    }
-  }
-
-  private Function<Batch, Part> newScanner(Side oldSide, KeyIndex index) {
-    RowHasher hasher = hasher(false);
-    Prober prober = new Prober(oldSide, index, !settings.exact);
-    Region region = new Region(run.allocator());
-    return batch -> {
-      hasher.hash(batch);
-      Part part = new Part(batch, region.allocate(2L * batch.size()));
-      prober.match(part, hasher, region);
-      return part;
-    };
-  }
-
-  private RowHasher hasher(boolean isOld) {
-    return new RowHasher(older, newer, isOld, plan, settings, hashKey, run.allocator());
   }
 }

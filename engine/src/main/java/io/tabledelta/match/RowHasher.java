@@ -13,9 +13,9 @@ import io.tabledelta.plan.Plan;
 import io.tabledelta.plan.Settings;
 import io.tabledelta.scan.Input;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Gives each row of a batch its key's hash, and a fingerprint of its key and compared columns.
@@ -36,7 +36,7 @@ public final class RowHasher implements AutoCloseable {
   private final Rows decoded;
   private final Cells raw;
   private final Fingerprints fingerprints;
-  private final long[] keyHashes = new long[Batch.MAX_ROWS];
+  private final Hashes hashes;
 
   /** Both sides' hashers must have one {@code key}, with a slot for each pair of the plan. */
   public RowHasher(
@@ -48,17 +48,33 @@ public final class RowHasher implements AutoCloseable {
       HashKey key,
       Allocator allocator) {
     List<ColumnPair> keys = plan.keys();
-    List<ColumnPair> all = Stream.concat(keys.stream(), plan.compared().stream()).toList();
     this.isOld = isOld;
     this.keyCount = keys.size();
     this.keyHashMask = settings.keyHashMask;
-    boolean onlyKeys = settings.exact || all.size() == keyCount;
-    this.rawRanges = !onlyKeys && sharesLayout(older, newer, all) ? ranges(all, isOld) : List.of();
-    this.rules = new Rules(onlyKeys || !rawRanges.isEmpty() ? keys : all, older, newer, allocator);
+    this.rawRanges = settings.exact ? List.of() : rawRanges(older, newer, plan, isOld);
+    this.rules =
+        new Rules(
+            settings.exact || !rawRanges.isEmpty() ? keys : plan.keysAndCompared(),
+            older,
+            newer,
+            allocator);
     this.decoded =
         Rows.empty((isOld ? older : newer).schema().select(rules.columns(isOld)), allocator);
     this.raw = new Cells(ColumnType.BINARY, allocator);
     this.fingerprints = new Fingerprints(key);
+    this.hashes = new Hashes(new long[Batch.MAX_ROWS], fingerprints.low(), fingerprints.high());
+  }
+
+  /** Whether a fingerprint needs no column decoded but the key's. */
+  static boolean decodesOnlyKeys(Input older, Input newer, Plan plan) {
+    return plan.compared().isEmpty() || !rawRanges(older, newer, plan, true).isEmpty();
+  }
+
+  private static List<Range> rawRanges(Input older, Input newer, Plan plan, boolean isOld) {
+    List<ColumnPair> all = plan.keysAndCompared();
+    return !plan.compared().isEmpty() && sharesLayout(older, newer, all)
+        ? ranges(all, isOld)
+        : List.of();
   }
 
   private static boolean sharesLayout(Input older, Input newer, List<ColumnPair> pairs) {
@@ -92,11 +108,10 @@ public final class RowHasher implements AutoCloseable {
     return ranges.size() <= MAX_RAW_RANGES ? ranges : List.of();
   }
 
-  public void hash(Batch batch) {
-    decoded.clear();
-    batch.read(rules.columns(isOld), decoded.columns());
-    fingerprints.reset(batch.size());
-    hashKeys();
+  /** Hashes the keys, and fingerprints the rows. */
+  public Hashes hash(Batch batch) {
+    decode(batch, rules.size());
+    hashKeys(rawRanges.isEmpty());
     addDecoded(keyCount, rules.size());
     if (!rawRanges.isEmpty()) {
       fingerprints.reset(batch.size());
@@ -107,38 +122,44 @@ public final class RowHasher implements AutoCloseable {
       fingerprints.add(raw, slot);
     }
     fingerprints.finish();
+    return hashes;
   }
 
-  private void hashKeys() {
+  /** Hashes the keys alone. The fingerprints mean nothing. */
+  Hashes hashKeys(Batch batch) {
+    decode(batch, keyCount);
+    hashKeys(false);
+    return hashes;
+  }
+
+  private void hashKeys(boolean startsFingerprints) {
     Cells first = rules.common(0, isOld, decoded.column(0));
     boolean allNumbers =
         keyCount == 1
             && NumberKeys.startsWithNumber(first)
-            && NumberKeys.hash(first, keyHashes, keyHashMask);
-    if (!allNumbers || rawRanges.isEmpty()) {
+            && NumberKeys.hash(first, hashes.keys(), keyHashMask);
+    if (!allNumbers || startsFingerprints) {
+      fingerprints.reset(first.size());
       fingerprints.add(first, 0);
       addDecoded(1, keyCount);
     }
     if (!allNumbers) {
-      fingerprints.fold(keyHashes, keyHashMask);
+      fingerprints.fold(hashes.keys(), keyHashMask);
       if (keyCount == 1) {
-        NumberKeys.hash(first, keyHashes, keyHashMask);
+        NumberKeys.hash(first, hashes.keys(), keyHashMask);
       }
     }
+  }
+
+  private void decode(Batch batch, int pairs) {
+    decoded.clear();
+    batch.read(Arrays.copyOf(rules.columns(isOld), pairs), Arrays.copyOf(decoded.columns(), pairs));
   }
 
   private void addDecoded(int from, int to) {
     for (int pair = from; pair < to; pair++) {
       fingerprints.add(rules.common(pair, isOld, decoded.column(pair)), pair);
     }
-  }
-
-  public long[] keyHashes() {
-    return keyHashes;
-  }
-
-  public Fingerprints fingerprints() {
-    return fingerprints;
   }
 
   @Override

@@ -33,6 +33,15 @@ final class Selection implements AutoCloseable {
     ids[size++] = id;
   }
 
+  /** Becomes as many of these rows at a time as it can hold, and runs the action each time. */
+  void forEachLoad(Ids rows, Runnable action) {
+    for (int from = 0; from < rows.size(); from += Batch.MAX_ROWS) {
+      clear();
+      rows.slice(from, Math.min(rows.size(), from + Batch.MAX_ROWS)).forEach(this::add);
+      action.run();
+    }
+  }
+
   /** The columns asked for, of which those not yet read are read in one pass. */
   Cells[] read(int... columns) {
     Cells[] result = new Cells[columns.length];

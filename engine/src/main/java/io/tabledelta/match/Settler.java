@@ -16,21 +16,21 @@ final class Settler {
   private final Side newer;
   private final Pairs pairs;
   private final @Nullable Referee referee;
-  private final boolean trustsFingerprints;
+  private final boolean trustsSieve;
   private final boolean anyMatched;
   private final ColumnTally[] tallies;
 
   Settler(
       Pairs pairs,
       @Nullable Referee referee,
-      boolean trustsFingerprints,
+      boolean trustsSieve,
       boolean anyMatched,
       ColumnTally[] tallies) {
     this.older = pairs.older.side;
     this.newer = pairs.newer.side;
     this.pairs = pairs;
     this.referee = referee;
-    this.trustsFingerprints = trustsFingerprints;
+    this.trustsSieve = trustsSieve;
     this.anyMatched = anyMatched;
     this.tallies = tallies;
   }
@@ -47,7 +47,7 @@ final class Settler {
   }
 
   private boolean isDoubtful(byte link) {
-    return link == Link.PAIRED || (link == Link.IDENTICAL && !trustsFingerprints);
+    return link == Link.PAIRED || (link == Link.IDENTICAL && !trustsSieve);
   }
 
   /** Compares the next few rows that may differ, and returns the row after them. */
@@ -68,9 +68,8 @@ final class Settler {
     pairs.clear(true);
     int row = first;
     for (; row < part.size && pairs.size() < ROWS_AT_ONCE; row++) {
-      if (isDoubtful(Memory.getByte(part.links + row))) {
-        pairs.add(
-            Memory.getInt(part.partners + 4L * row), Side.id(position, row), ChangeKind.UNCHANGED);
+      if (isDoubtful(part.link(row))) {
+        pairs.add(part.partner(row), Side.id(position, row), ChangeKind.UNCHANGED);
       }
     }
     return row;
@@ -81,15 +80,15 @@ final class Settler {
     pairs.clear(false);
     int unchanged = 0;
     for (int row = 0; row < part.size; row++) {
-      byte link = Memory.getByte(part.links + row);
-      if (link == Link.IDENTICAL && trustsFingerprints && referee == null) {
+      byte link = part.link(row);
+      if (link == Link.IDENTICAL && trustsSieve && referee == null) {
         Memory.putByte(part.streams + row, (byte) ChangeKind.UNCHANGED.ordinal());
         unchanged++;
       } else if (link == Link.SUPERSEDED || link == Link.DUPLICATE) {
         setStream(part, row, link == Link.DUPLICATE ? ChangeKind.REJECTED : null);
       } else if (!isDoubtful(link)) {
         ChangeKind kind = link == Link.ALONE ? ChangeKind.NEW : ChangeKind.UNCHANGED;
-        pairs.add(Memory.getInt(part.partners + 4L * row), Side.id(position, row), kind);
+        pairs.add(part.partner(row), Side.id(position, row), kind);
       }
     }
     part.counts[ChangeKind.UNCHANGED.ordinal()] += unchanged;
@@ -102,7 +101,7 @@ final class Settler {
     pairs.clear(false);
     for (int row = 0; row < part.size; row++) {
       Memory.putByte(part.streams + row, Side.NO_STREAM);
-      if (Memory.getByte(part.links + row) == Link.ALONE) {
+      if (part.link(row) == Link.ALONE) {
         pairs.add(Side.id(position, row), Side.NONE, ChangeKind.DELETED);
       }
     }

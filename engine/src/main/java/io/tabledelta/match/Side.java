@@ -6,7 +6,11 @@ import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.result.ChangeKind;
 import io.tabledelta.scan.Input;
+import io.tabledelta.spi.Run;
 import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One side's rows, scanned. A row's id is its part's position and then {@link Batch#ROW_BITS} bits
@@ -17,11 +21,17 @@ final class Side {
   static final int STREAMS = ChangeKind.values().length;
   static final byte NO_STREAM = -1;
 
-  private static final int MAX_PARTS = (1 << (Integer.SIZE - 1 - Batch.ROW_BITS)) - 1;
+  static final int MAX_PARTS = (1 << (Integer.SIZE - 1 - Batch.ROW_BITS)) - 1;
+
+  private static final int LONGEST_TASK = 32;
 
   final Input input;
   final Part[] parts;
   final long rows;
+
+  /** Old side: where its doubtful rows are best read, if not from the table. */
+  @Nullable Copies copies;
+
   private final Batch[] batches;
 
   Side(Input input, List<Part> parts) {
@@ -47,20 +57,45 @@ final class Side {
     return id & (Batch.MAX_ROWS - 1);
   }
 
+  List<Batch> batches() {
+    return List.of(batches);
+  }
+
+  /**
+   * Gives each part's position to one of several threads. A thread takes some neighbours at a time,
+   * since they may share a page of their file, or their partners a batch.
+   */
+  void forEachPart(Run run, Supplier<IntConsumer> worker) {
+    int each = Math.clamp(parts.length / (8L * run.workers().threads()), 1, LONGEST_TASK);
+    run.workers()
+        .forEach(
+            Math.ceilDiv(parts.length, each),
+            () -> {
+              IntConsumer consumer = worker.get();
+              return task -> {
+                for (int part = task * each;
+                    part < Math.min(parts.length, (task + 1) * each);
+                    part++) {
+                  consumer.accept(part);
+                }
+              };
+            });
+  }
+
   byte link(int id) {
-    return Memory.getByte(parts[partOf(id)].links + rowOf(id));
+    return parts[partOf(id)].link(rowOf(id));
   }
 
   void setLink(int id, byte link) {
-    Memory.putByte(parts[partOf(id)].links + rowOf(id), link);
+    parts[partOf(id)].setLink(rowOf(id), link);
   }
 
   int partner(int id) {
-    return Memory.getInt(parts[partOf(id)].partners + 4L * rowOf(id));
+    return parts[partOf(id)].partner(rowOf(id));
   }
 
   void setPartner(int id, int partner, byte link) {
-    Memory.putInt(parts[partOf(id)].partners + 4L * rowOf(id), partner);
+    parts[partOf(id)].setPartner(rowOf(id), partner);
     setLink(id, link);
   }
 
@@ -70,7 +105,12 @@ final class Side {
    * @param scratch room for {@code count} ints
    */
   void read(int[] columns, int[] ids, int count, int[] scratch, Cells[] into) {
-    touch(ids, count);
+    if (copies != null && copies.read(columns, ids, count, into)) {
+      return;
+    }
+    if (count > 0 && Math.abs((long) ids[count - 1] - ids[0]) > 2L * count) {
+      touch(ids, count);
+    }
     for (int from = 0, to = 0; from < count; from = to) {
       int part = partOf(ids[from]);
       for (; to < count && partOf(ids[to]) == part; to++) {

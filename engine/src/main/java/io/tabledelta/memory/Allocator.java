@@ -80,16 +80,27 @@ public final class Allocator implements AutoCloseable {
     return block;
   }
 
-  /** Runs with no budget of their own share the machine's. */
   private boolean reserve(long size, int shares) {
-    long own = used.addAndGet(size);
-    long all = IN_ALL_RUNS.get() + size;
-    boolean fits =
-        budget == MACHINE
-            ? all <= SURELY_THERE || all <= Machine.BUDGET / shares
-            : own <= budget / shares;
+    boolean fits = allows(used.addAndGet(size), IN_ALL_RUNS.get() + size, shares);
     used.addAndGet(fits ? 0 : -size);
     return fits;
+  }
+
+  /** Runs with no budget of their own share the machine's. */
+  private boolean allows(long own, long all, int shares) {
+    return budget == MACHINE
+        ? all <= SURELY_THERE || all <= Machine.BUDGET / shares
+        : own <= budget / shares;
+  }
+
+  /** Whether so many more bytes of {@linkplain #allocateHot hot} blocks would stay in memory. */
+  public boolean hasRoom(long size) {
+    return allows(used.get() + size, IN_ALL_RUNS.get() + size, 1);
+  }
+
+  /** Whether so many bytes would fit, were nothing else held. */
+  public boolean isWithinBudget(long size) {
+    return allows(size, size, 1);
   }
 
   /** The bytes that this run holds, spilled ones aside. */

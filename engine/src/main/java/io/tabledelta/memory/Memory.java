@@ -92,11 +92,11 @@ public final class Memory {
     return word;
   }
 
-  public static boolean equal(long left, long right, int length) {
+  public static boolean equal(long left, long right, long length) {
     if (length <= Long.BYTES) {
-      return getPrefix(left, length) == getPrefix(right, length);
+      return getPrefix(left, (int) length) == getPrefix(right, (int) length);
     }
-    long last = (long) length - Long.BYTES;
+    long last = length - Long.BYTES;
     long difference = getLong(left + last) ^ getLong(right + last);
     for (long at = 0; at < last && difference == 0; at += Long.BYTES) {
       difference = getLong(left + at) ^ getLong(right + at);

@@ -1,6 +1,7 @@
 package io.tabledelta.plan;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What a comparison will do, by column position.
@@ -29,6 +30,11 @@ public record Plan(
   /** The pairs whose values decide if a matched row has changed. */
   public List<ColumnPair> compared() {
     return pairs.stream().filter(pair -> pair.role().isCompared()).toList();
+  }
+
+  /** The key's parts, and then the compared pairs. */
+  public List<ColumnPair> keysAndCompared() {
+    return Stream.concat(keys().stream(), compared().stream()).toList();
   }
 
   public static int[] oldColumns(List<ColumnPair> pairs) {

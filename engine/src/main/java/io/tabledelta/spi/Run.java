@@ -21,6 +21,7 @@ public final class Run implements AutoCloseable {
   private final Progress progress;
   private final Set<String> warnings = new LinkedHashSet<>();
   private final Queue<Runnable> inputChecks = new ConcurrentLinkedQueue<>();
+  private final Queue<Runnable> closers = new ConcurrentLinkedQueue<>();
 
   public Run(
       Allocator allocator, int threads, int batchRows, Path tempDirectory, Progress progress) {
@@ -91,8 +92,15 @@ public final class Run implements AutoCloseable {
     }
   }
 
+  /** Has something closed with the run. */
+  public void closeLater(Runnable close) {
+    closers.add(close);
+  }
+
   @Override
   public void close() {
-    allocator.close();
+    try (allocator) {
+      closers.forEach(Runnable::run);
+    }
   }
 }

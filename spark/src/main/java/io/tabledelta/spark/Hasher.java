@@ -6,8 +6,8 @@ import io.tabledelta.column.Batch;
 import io.tabledelta.column.Schema;
 import io.tabledelta.dimension.convert.ConvertedSource;
 import io.tabledelta.dimension.convert.Feed;
-import io.tabledelta.index.Fingerprints;
 import io.tabledelta.index.HashKey;
+import io.tabledelta.match.Hashes;
 import io.tabledelta.match.RowHasher;
 import io.tabledelta.plan.ColumnPair;
 import io.tabledelta.plan.Plan;
@@ -18,6 +18,7 @@ import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
 import io.tabledelta.spi.TableReader;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -84,15 +85,10 @@ final class Hasher {
     this.hasher = new RowHasher(older, newer, isOld, plan, settings, key, run.allocator());
   }
 
-  /** Returns the hash of each row's key. */
-  long[] hash(Batch batch) {
+  Hashes hash(Batch batch) {
+    AtomicReference<Hashes> hashes = new AtomicReference<>();
     window.batch = batch;
-    reader.splits(columns).getFirst().scan(hasher::hash);
-    return hasher.keyHashes();
-  }
-
-  /** Those of the last batch. */
-  Fingerprints fingerprints() {
-    return hasher.fingerprints();
+    reader.splits(columns).getFirst().scan(rows -> hashes.set(hasher.hash(rows)));
+    return requireNonNull(hashes.get());
   }
 }

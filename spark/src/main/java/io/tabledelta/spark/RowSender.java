@@ -31,7 +31,7 @@ class RowSender extends Outbox {
 
   @Override
   final void take(Batch batch) {
-    long[] hashes = hasher.hash(batch);
+    long[] hashes = hasher.hash(batch).keys();
     int count = 0;
     for (int row = 0; row < batch.size(); row++) {
       if (picks(hashes[row])) {

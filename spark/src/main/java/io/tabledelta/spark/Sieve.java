@@ -2,6 +2,7 @@ package io.tabledelta.spark;
 
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Schema;
+import io.tabledelta.match.Hashes;
 import io.tabledelta.plan.Settings;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -86,9 +87,10 @@ final class Sieve {
 
     @Override
     void take(Batch batch) {
-      long[] hashes = hasher.hash(batch);
-      long[] low = hasher.fingerprints().low();
-      long[] high = hasher.fingerprints().high();
+      Hashes hashed = hasher.hash(batch);
+      long[] hashes = hashed.keys();
+      long[] low = hashed.low();
+      long[] high = hashed.high();
       for (int row = 0; row < batch.size(); row++) {
         Buffer buffer = to(job.partitionOf(hashes[row]));
         int at = buffer.reserve(3L * Long.BYTES);

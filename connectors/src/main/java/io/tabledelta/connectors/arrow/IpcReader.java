@@ -10,6 +10,7 @@ import io.tabledelta.binary.MalformedException;
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Schema;
+import io.tabledelta.column.Undecoded;
 import io.tabledelta.connectors.arrow.Messages.Envelope;
 import io.tabledelta.connectors.format.BinaryTable;
 import io.tabledelta.connectors.format.BlockPool;
@@ -183,6 +184,11 @@ final class IpcReader implements BinaryTable.Reader {
     @Override
     public void read(int[] columns, int[] rows, int from, int to, Cells[] into) {
       slice.read(columns, rows, from, to, into);
+    }
+
+    @Override
+    public @Nullable Undecoded undecoded(int column) {
+      return slice.undecoded(column);
     }
 
     @Override

@@ -113,6 +113,11 @@ final class Part {
       batch.read(Arrays.copyOf(direct, count), rows, from, to, Arrays.copyOf(targets, count));
     }
 
+    @Override
+    public void release() {
+      batch.release();
+    }
+
     private static void repeat(byte[] value, int count, Cells into) {
       for (int i = 0; i < count; i++) {
         if (value.length == 0) {

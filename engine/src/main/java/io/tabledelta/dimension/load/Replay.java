@@ -3,28 +3,18 @@ package io.tabledelta.dimension.load;
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Schema;
 import io.tabledelta.scan.Input;
+import io.tabledelta.scan.Scans;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
 import io.tabledelta.spi.TableReader;
 import io.tabledelta.value.Notation;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Hands over batches that were read before, in place of the table that they came from. */
 public record Replay(TableReader origin, List<Batch> batches) implements TableReader {
   /** Scans a table now, and keeps its batches. */
   static List<Batch> fetch(TableReader reader, int[] columns, Run run) {
-    return fetch(reader.splits(columns), run);
-  }
-
-  /** Scans some splits now, and keeps their batches in order. */
-  public static List<Batch> fetch(List<Split> splits, Run run) {
-    List<List<Batch>> fetched =
-        Stream.<List<Batch>>generate(ArrayList::new).limit(splits.size()).toList();
-    run.workers()
-        .forEach(splits.size(), () -> split -> splits.get(split).scan(fetched.get(split)::add));
-    return fetched.stream().flatMap(List::stream).toList();
+    return Scans.fetch(reader.splits(columns), run);
   }
 
   /** The table with just these rows. Its text columns are still profiled whole. */
@@ -39,7 +29,7 @@ public record Replay(TableReader origin, List<Batch> batches) implements TableRe
 
   @Override
   public List<Split> splits(int[] columns) {
-    return batches.stream().<Split>map(batch -> to -> to.accept(batch)).toList();
+    return Scans.replay(batches);
   }
 
   @Override

@@ -13,7 +13,6 @@ import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.history.DateWriter;
 import io.tabledelta.dimension.history.Keys;
 import io.tabledelta.dimension.history.Timeline;
-import io.tabledelta.dimension.load.Replay;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.keymap.file.Description;
 import io.tabledelta.keymap.file.Index;
@@ -22,6 +21,7 @@ import io.tabledelta.plan.Heading;
 import io.tabledelta.plan.PerColumn;
 import io.tabledelta.plan.Settings;
 import io.tabledelta.scan.Input;
+import io.tabledelta.scan.Scans;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
 import io.tabledelta.value.Texts;
@@ -201,6 +201,6 @@ public final class Facts {
   }
 
   private List<Batch> fetch(List<Split> splits) {
-    return Replay.fetch(splits, run).stream().filter(batch -> batch.size() > 0).toList();
+    return Scans.fetch(splits, run).stream().filter(batch -> batch.size() > 0).toList();
   }
 }

@@ -1,0 +1,10 @@
+package io.tabledelta.column;
+
+/** One column of a batch as it is stored, where that lets it be compared without being decoded. */
+public interface Undecoded {
+  /**
+   * Compares {@code count} rows with those of another column of the same type, and sets {@code
+   * unlike[row + i]} for each that may differ. Returns false if it cannot tell.
+   */
+  boolean markUnlike(int row, Undecoded other, int otherRow, int count, boolean[] unlike);
+}

@@ -1,0 +1,143 @@
+package io.tabledelta.match;
+
+import io.tabledelta.column.Batch;
+import io.tabledelta.memory.Region;
+import io.tabledelta.spi.Run;
+import java.util.Arrays;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes matched rows to their streams: sifts out the identical pairs, and settles the rest. */
+final class Settlement {
+  private final Comparison.Order order;
+  private final Side older;
+  private final Side newer;
+  private final Supplier<Pairs> workspaces;
+  private final Run run;
+
+  Settlement(Comparison.Order order, Side older, Side newer, Supplier<Pairs> workspaces, Run run) {
+    this.order = order;
+    this.older = older;
+    this.newer = newer;
+    this.workspaces = workspaces;
+    this.run = run;
+  }
+
+  ColumnTally[] siftAndSettle(boolean isSifted, Hashers hashers) {
+    boolean inOrder = Runs.areLong(newer);
+    Supplier<Sieve> sieves =
+        isSifted
+            ? () -> Sieve.NONE
+            : inOrder || order.settings().exact
+                ? () -> new CellSieve(older, newer, order.plan(), run.allocator())
+                : fingerprintSieves(hashers);
+    if (!inOrder && Copies.areNeeded(older, order.scannedColumns(true), run)) {
+      // To sift by cells would read the old rows at random, which the copies are there to avoid.
+      newer.forEachPart(run, () -> (order.settings().exact ? Sieve.NONE : sieves.get())::sift);
+      older.copies = Copies.ofDoubtful(older, newer, order.scannedColumns(true), run);
+      return settle(() -> Sieve.NONE, true, false);
+    }
+    return settle(sieves, true, inOrder);
+  }
+
+  /** Settles every row again, and this time judges the identical pairs too. */
+  ColumnTally[] settleAll() {
+    return settle(() -> Sieve.NONE, false, false);
+  }
+
+  private Supplier<Sieve> fingerprintSieves(Hashers hashers) {
+    older.forEachPart(
+        run,
+        () -> {
+          Function<Batch, Hashes> hasher = hashers.whole(true);
+          Region region = Region.hot(run.allocator());
+          return position -> {
+            Part part = older.parts[position];
+            FingerprintSieve.keep(part, hasher.apply(part.batch), region);
+          };
+        });
+    FingerprintSieve sieve = new FingerprintSieve(older);
+    return () -> {
+      Function<Batch, Hashes> hasher = hashers.whole(false);
+      return position ->
+          sieve.sift(newer.parts[position], hasher.apply(newer.parts[position].batch));
+    };
+  }
+
+  private ColumnTally[] settle(Supplier<Sieve> sieves, boolean trustsSieve, boolean inOrder) {
+    run.progress().phase("Comparing", newer.rows + older.rows);
+    AtomicIntegerArray claims =
+        new AtomicIntegerArray(Arrays.stream(older.parts).mapToInt(Part::countClaimed).toArray());
+    boolean anyMatched = IntStream.range(0, claims.length()).anyMatch(part -> claims.get(part) > 0);
+    Queue<ColumnTally[]> perThread = new ConcurrentLinkedQueue<>();
+    Supplier<Settler> settlers =
+        () -> {
+          ColumnTally[] own = newTallies();
+          perThread.add(own);
+          return new Settler(workspaces.get(), order.referee(), trustsSieve, anyMatched, own);
+        };
+    newer.forEachPart(run, () -> newSettler(sieves.get(), settlers.get(), inOrder ? claims : null));
+    older.forEachPart(
+        run,
+        () -> {
+          Settler settler = settlers.get();
+          return position -> {
+            settler.settleOld(position);
+            run.progress().advance(older.parts[position].size);
+          };
+        });
+    ColumnTally[] total = newTallies();
+    for (ColumnTally[] tally : perThread) {
+      IntStream.range(0, total.length).forEach(pair -> total[pair].add(tally[pair]));
+    }
+    return total;
+  }
+
+  /**
+   * Sifts and settles each new part while it is warm. Unless rows will be read again, it then
+   * releases that batch and, given their open {@code claims}, the old ones that nothing more needs.
+   */
+  private IntConsumer newSettler(
+      Sieve sieve, Settler settler, @Nullable AtomicIntegerArray claims) {
+    boolean releases = !order.readsRowsAgain();
+    Runs runs = new Runs();
+    return position -> {
+      Part part = newer.parts[position];
+      sieve.sift(position);
+      settler.settleNew(position);
+      if (releases) {
+        part.batch.release();
+      }
+      if (releases && claims != null) {
+        releaseOld(runs.of(part), claims);
+      }
+      run.progress().advance(part.size);
+    };
+  }
+
+  private void releaseOld(Runs settled, AtomicIntegerArray claims) {
+    for (int i = 0; i < settled.count; i++) {
+      int position = Side.partOf(settled.firstPartners[i]);
+      if (claims.addAndGet(position, -settled.lengths[i]) == 0) {
+        older.parts[position].batch.release();
+      }
+    }
+  }
+
+  private ColumnTally[] newTallies() {
+    return order.plan().compared().stream()
+        .map(
+            pair ->
+                new ColumnTally(
+                    pair,
+                    older.input.operand(pair.oldColumn()),
+                    newer.input.operand(pair.newColumn())))
+        .toArray(ColumnTally[]::new);
+  }
+}
