@@ -56,7 +56,7 @@ public final class ArrowColumn {
     this.encoding =
         dictionary != null
             ? null
-            : conversion == Conversion.NONE
+            : conversion.equals(Conversion.NONE)
                 ? StoredRows.PLAIN
                 : List.of(field.getType(), field.getMetadata());
   }
