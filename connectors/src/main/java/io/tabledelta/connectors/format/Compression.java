@@ -49,7 +49,11 @@ public enum Compression {
     return switch (this) {
       // The JDK's reader takes a later member whose header is cut or damaged for the end of the
       // file.
-      case GZIP -> new GzipCompressorInputStream(new BufferedInputStream(packed, 1 << 16), true);
+      case GZIP ->
+          GzipCompressorInputStream.builder()
+              .setInputStream(new BufferedInputStream(packed, 1 << 16))
+              .setDecompressConcatenated(true)
+              .get();
       case ZSTD -> Zstd.read(packed);
       case NONE -> packed;
     };

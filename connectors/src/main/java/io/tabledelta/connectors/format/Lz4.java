@@ -3,57 +3,81 @@ package io.tabledelta.connectors.format;
 import io.tabledelta.binary.Bytes;
 import io.tabledelta.binary.MalformedException;
 import io.tabledelta.memory.Memory;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import net.jpountz.lz4.LZ4Factory;
+import net.jpountz.lz4.LZ4SafeDecompressor;
 
 /**
- * Expands LZ4. Arrow's frames have blocks that refer to each other, which lz4-java refuses and
- * Commons Compress takes minutes over. A word may overhang the end of the input or the output.
+ * Finds the LZ4 blocks in Arrow's and Hadoop's wrappings, and has lz4-java expand them. No
+ * library's own frame reader will do: Arrow's blocks refer to each other, which lz4-java and
+ * aircompressor refuse, and which Commons Compress reads a hundred times more slowly.
  */
 final class Lz4 {
+  private static final LZ4SafeDecompressor DECOMPRESSOR =
+      LZ4Factory.fastestInstance().safeDecompressor();
   private static final int FRAME_MAGIC = 0x184D_2204;
   private static final int HAS_CONTENT_SIZE = 8;
   private static final int HAS_BLOCK_CHECKSUMS = 16;
+  private static final int WINDOW_BYTES = 1 << 16;
   private static final int LONG_LENGTH = 15;
-  private static final int SHORTEST_MATCH = 4;
   private static final String FAULT = "LZ4 data is malformed";
 
-  private final long start;
-  private final long end;
-  private long next;
+  private final ByteBuffer out;
 
   Lz4(long to, int size) {
-    this.start = to;
-    this.end = to + size;
-    this.next = to;
+    this.out = Memory.segment(to, size).asByteBuffer();
   }
 
   boolean isFull() {
-    return next == end;
+    return !out.hasRemaining();
   }
 
   Lz4 frame(Bytes in) {
     MalformedException.require(Memory.getInt(in.take(Integer.BYTES)) == FRAME_MAGIC, FAULT);
     int flags = in.unsignedByte();
     in.take((flags & HAS_CONTENT_SIZE) == 0 ? 2 : 2 + Long.BYTES);
-    for (int size; (size = Memory.getInt(in.take(Integer.BYTES))) != 0; ) {
-      if (size < 0) {
-        literal(in, size & Integer.MAX_VALUE);
+    for (int header; (header = Memory.getInt(in.take(Integer.BYTES))) != 0; ) {
+      Bytes block = in.slice(header & Integer.MAX_VALUE);
+      if (header < 0) {
+        out.put(buffer(block));
       } else {
-        block(in.slice(size));
+        linkedBlock(block);
       }
       in.take((flags & HAS_BLOCK_CHECKSUMS) == 0 ? 0 : Integer.BYTES);
     }
     return this;
   }
 
+  /** Makes a block stand alone, by adding what it may refer to before its first literal bytes. */
+  private void linkedBlock(Bytes in) {
+    int token = in.unsignedByte();
+    int literals = token >>> 4;
+    for (int more = literals == LONG_LENGTH ? 0xFF : 0; more == 0xFF; ) {
+      more = in.unsignedByte();
+      literals = Math.addExact(literals, more);
+    }
+    int window = Math.min(out.position(), WINDOW_BYTES);
+    literals += window;
+    int head = literals < LONG_LENGTH ? 1 : 2 + (literals - LONG_LENGTH) / 0xFF;
+    byte[] block = new byte[head + window + (int) in.remaining()];
+    Arrays.fill(block, 0, head, (byte) 0xFF);
+    block[head - 1] = (byte) ((literals - LONG_LENGTH) % 0xFF);
+    block[0] = (byte) (Math.min(literals, LONG_LENGTH) << 4 | (token & 15));
+    out.position(out.position() - window).get(out.position(), block, head, window);
+    buffer(in).get(block, head + window, (int) in.remaining());
+    DECOMPRESSOR.decompress(ByteBuffer.wrap(block), out);
+  }
+
   /** Hadoop puts two sizes before each block. Some writers gave its name to one bare block. */
   Lz4 hadoopBlocks(Bytes in) {
     Bytes sizes = new Bytes(in.address(), in.remaining());
     while (sizes.remaining() >= Long.BYTES) {
-      long size = blockSize(sizes);
-      if (size > sizes.remaining()) {
+      long length = blockSize(sizes);
+      if (length > sizes.remaining()) {
         return block(in);
       }
-      sizes.take(size);
+      sizes.take(length);
     }
     if (sizes.remaining() > 0) {
       return block(in);
@@ -69,53 +93,11 @@ final class Lz4 {
   }
 
   Lz4 block(Bytes in) {
-    while (in.remaining() > 0) {
-      int token = in.unsignedByte();
-      literal(in, length(token >>> 4, in));
-      if (in.remaining() > 0) {
-        int distance = Memory.getInt(in.take(Short.BYTES)) & 0xFFFF;
-        match(distance, length(token & 15, in) + SHORTEST_MATCH);
-      }
-    }
+    DECOMPRESSOR.decompress(buffer(in), out);
     return this;
   }
 
-  private static long length(int first, Bytes in) {
-    long length = first;
-    for (int more = first == LONG_LENGTH ? 0xFF : 0; more == 0xFF; length += more) {
-      more = in.unsignedByte();
-    }
-    return length;
-  }
-
-  private void literal(Bytes in, long length) {
-    copyWords(in.take(length), length);
-  }
-
-  /** A match that overlaps its source repeats it. */
-  private void match(int distance, long length) {
-    MalformedException.require(distance > 0 && distance <= next - start, FAULT);
-    if (distance >= Long.BYTES) {
-      copyWords(next - distance, length);
-    } else {
-      for (long to = claim(length); to < next; to++) {
-        Memory.putByte(to, Memory.getByte(to - distance));
-      }
-    }
-  }
-
-  private void copyWords(long from, long length) {
-    long to = claim(length);
-    long done = 0;
-    do {
-      Memory.putLong(to + done, Memory.getLong(from + done));
-      done += Long.BYTES;
-    } while (done < length);
-  }
-
-  private long claim(long length) {
-    MalformedException.require(length <= end - next, FAULT);
-    next += length;
-    return next - length;
+  private static ByteBuffer buffer(Bytes in) {
+    return Memory.segment(in.address(), in.remaining()).asByteBuffer();
   }
 }
