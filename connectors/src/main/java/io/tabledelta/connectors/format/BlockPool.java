@@ -29,6 +29,10 @@ public final class BlockPool implements AutoCloseable {
     this.allocator = allocator;
   }
 
+  public Allocator allocator() {
+    return allocator;
+  }
+
   public Lease lease() {
     return new Lease();
   }

@@ -4,12 +4,12 @@ import static io.tabledelta.binary.MalformedException.require;
 
 import io.tabledelta.binary.Bytes;
 import io.tabledelta.binary.MalformedException;
+import io.tabledelta.column.Cells;
 import io.tabledelta.connectors.format.BlockPool;
 import io.tabledelta.connectors.format.Codec;
 import io.tabledelta.connectors.parquet.Spec.Column;
 import io.tabledelta.connectors.parquet.Spec.ColumnData;
 import io.tabledelta.connectors.parquet.Spec.Compression;
-import io.tabledelta.connectors.parquet.Spec.Header;
 import io.tabledelta.connectors.parquet.Spec.PageType;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ final class Chunk {
   private final Leaf leaf;
   private final BlockPool pool;
   private final Struct metadata;
-  private final List<Page> pages = new ArrayList<>();
+  private final Page[] pages;
   private @Nullable Page dictionary;
 
   /** Reads from {@code file}, all of the file before its footer. */
@@ -34,22 +34,20 @@ final class Chunk {
     long data = metadata.size(ColumnData.DATA_OFFSET);
     long start = metadata.number(ColumnData.DICTIONARY_OFFSET, 0);
     file.take(start > 0 && start < data ? start : data);
+    List<Page> found = new ArrayList<>();
     for (long seen = 0; seen < entries; ) {
-      Struct header = Struct.read(file);
-      long body = file.take(header.count(Header.BYTES));
-      int type = header.count(Header.TYPE);
-      if (type == PageType.DICTIONARY) {
+      PageHeader header = PageHeader.read(file);
+      long body = file.take(header.size());
+      if (header.type() == PageType.DICTIONARY) {
         require(dictionary == null, "a row group has two dictionaries");
-        dictionary = new Page(this, header, body, 0);
-      } else if (type == PageType.DATA || type == PageType.DATA_V2) {
-        Page page = new Page(this, header, body, seen);
-        require(page.end() <= entries, "a page has too many values");
-        if (page.end() > seen) {
-          pages.add(page);
-        }
-        seen = page.end();
+        dictionary = new Page(this, header, body, 0, entries);
+      } else if (header.count() > 0) {
+        require(header.count() <= entries - seen, "a page has too many values");
+        found.add(new Page(this, header, body, seen, seen + header.count()));
+        seen += header.count();
       }
     }
+    this.pages = found.toArray(new Page[0]);
   }
 
   Leaf leaf() {
@@ -86,25 +84,56 @@ final class Chunk {
 
   /** The data pages, none of them empty. */
   List<Page> pages() {
-    return pages;
+    return List.of(pages);
   }
 
-  /** Holds and returns the pages that have the entries {@code [first, end)}. */
-  Page[] hold(long first, long end) {
+  /** The position of the page that has this entry. */
+  private int pageOf(long entry) {
     int low = 0;
-    for (int high = pages.size() - 1; low < high; ) {
+    for (int high = pages.length - 1; low < high; ) {
       int middle = (low + high) >>> 1;
-      if (pages.get(middle).end() > first) {
+      if (pages[middle].end() > entry) {
         high = middle;
       } else {
         low = middle + 1;
       }
     }
-    List<Page> held = new ArrayList<>();
-    for (int i = low; i < pages.size() && pages.get(i).first() < end; i++) {
-      pages.get(i).hold();
-      held.add(pages.get(i));
+    return low;
+  }
+
+  /** Appends the cells {@code rows[from..to)} of the batch of {@code size} from {@code first}. */
+  void read(long first, int size, int[] rows, int from, int to, Cells into) {
+    for (int end; from < to; from = end) {
+      Page page = pages[pageOf(first + rows[from])];
+      int low = (int) (page.first() - first);
+      int high = (int) Math.min(page.end() - first, size);
+      end = low <= 0 && high >= size ? to : endOfRange(rows, from, to, low, high);
+      page.decoded().read(-low, rows, from, end, into);
     }
-    return held.toArray(new Page[0]);
+  }
+
+  private static int endOfRange(int[] rows, int from, int to, int low, int high) {
+    while (from < to && rows[from] >= low && rows[from] < high) {
+      from++;
+    }
+    return from;
+  }
+
+  /** Tells its pages that the batch from row {@code first} is released, or will be read again. */
+  void setReleased(long first, int batchRows, boolean isReleased) {
+    for (int i = pageOf(first); i < pages.length && pages[i].first() < first + batchRows; i++) {
+      pages[i].setReleased(first / batchRows, batchRows, isReleased);
+    }
+    if (dictionary != null) {
+      dictionary.setReleased(first / batchRows, batchRows, isReleased);
+    }
+  }
+
+  /** For a reader that has the chunk to itself. */
+  void unload() {
+    pages().forEach(Page::unload);
+    if (dictionary != null) {
+      dictionary.unload();
+    }
   }
 }

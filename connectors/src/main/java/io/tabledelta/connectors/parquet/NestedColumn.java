@@ -2,7 +2,10 @@ package io.tabledelta.connectors.parquet;
 
 import io.tabledelta.binary.MalformedException;
 import io.tabledelta.binary.NestedJson;
+import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
+import io.tabledelta.column.StoredBatch;
 import io.tabledelta.connectors.parquet.Spec.Converted;
 import io.tabledelta.connectors.parquet.Spec.Element;
 import io.tabledelta.connectors.parquet.Spec.Logical;
@@ -19,15 +22,28 @@ final class NestedColumn implements AutoCloseable {
   private final Node column;
   private final List<Cursor> cursors;
   private final NestedJson json = new NestedJson();
+  private final Allocator allocator;
+  private final Cells rows;
 
   NestedColumn(Node column, List<Chunk> leaves, Allocator allocator) {
     this.column = column;
     this.cursors = leaves.stream().map(chunk -> new Cursor(chunk, allocator)).toList();
+    this.allocator = allocator;
+    this.rows = new Cells(ColumnType.JSON, allocator);
   }
 
-  void addNextRow(Cells into) {
+  /** The next rows, as the only column of a batch. */
+  Batch next(int size) {
+    rows.clear();
+    while (rows.size() < size) {
+      addNextRow();
+    }
+    return new StoredBatch(new Cells[] {rows}, size, allocator);
+  }
+
+  private void addNextRow() {
     field(column);
-    json.moveTo(into);
+    json.moveTo(rows);
     for (Cursor cursor : cursors) {
       MalformedException.require(cursor.repetition() == 0, FAULT);
     }
@@ -113,11 +129,12 @@ final class NestedColumn implements AutoCloseable {
   @Override
   public void close() {
     cursors.forEach(Cursor::close);
+    rows.close();
   }
 
   /** A position among the entries of a leaf. */
   private static final class Cursor {
-    private final Leaf leaf;
+    private final Chunk chunk;
     private final Iterator<Page> pages;
     private final Cells cell;
     private @Nullable Page page;
@@ -125,24 +142,16 @@ final class NestedColumn implements AutoCloseable {
     private int value;
 
     Cursor(Chunk chunk, Allocator allocator) {
-      this.leaf = chunk.leaf();
+      this.chunk = chunk;
       this.pages = chunk.pages().iterator();
-      this.cell = new Cells(leaf.decoding().type(), allocator);
+      this.cell = new Cells(chunk.leaf().decoding().type(), allocator);
       turnPage();
     }
 
     private void turnPage() {
-      Page last = page;
-      Page next = pages.hasNext() ? pages.next() : null;
-      if (next != null) {
-        next.hold();
-      }
-      page = next;
+      page = pages.hasNext() ? pages.next() : null;
       entry = 0;
       value = 0;
-      if (last != null) {
-        last.release();
-      }
     }
 
     private Page page() {
@@ -153,34 +162,36 @@ final class NestedColumn implements AutoCloseable {
     }
 
     int repetition() {
-      return page == null ? 0 : page.repetition(entry);
+      return page == null ? 0 : page.decoded().repetition(entry);
     }
 
     int definition() {
-      return page().definition(entry);
+      return page().decoded().definition(entry);
+    }
+
+    private boolean hasValue() {
+      return definition() == chunk.leaf().node().definition();
     }
 
     void write(NestedJson json) {
-      MalformedException.require(definition() == leaf.node().definition(), FAULT);
+      MalformedException.require(hasValue(), FAULT);
       cell.clear();
-      page().read(value, FIRST, 0, 1, cell);
-      leaf.decoding().conversion().apply(cell, 0);
+      page().decoded().read(value, FIRST, 0, 1, cell);
       json.value(cell, 0);
       advance();
     }
 
     void advance() {
-      value += definition() == leaf.node().definition() ? 1 : 0;
-      if (page().first() + ++entry == page().end()) {
+      value += hasValue() ? 1 : 0;
+      if (++entry == page().header().count()) {
+        page().unload();
         turnPage();
       }
     }
 
     void close() {
       cell.close();
-      if (page != null) {
-        page.release();
-      }
+      chunk.unload();
     }
   }
 }

@@ -1,15 +1,18 @@
 package io.tabledelta.connectors.parquet;
 
+import io.tabledelta.column.Cells;
 import io.tabledelta.memory.Memory;
+import java.util.Arrays;
 
 /**
- * The values of a page, without its NULLs, laid out so that any one is reached directly. The
- * position after the last may be fetched too, and gives nonsense.
+ * The values of a page, without its NULLs, laid out so that any one is reached directly. No
+ * processor could predict a NULL, so the loops fetch the first value in its place, and mask it.
  */
 sealed interface PageValues {
   /**
    * Sets the cell {@code i + shift} to the value at {@code offset + positions[i]}, for each i in
-   * {@code [from, to)}. With no shift, {@code positions} may be {@code lengths} itself.
+   * {@code [from, to)}. With no offset, a position of -1 gives NULL. With no shift, {@code
+   * positions} may be {@code lengths} itself.
    */
   void fetch(int offset, int[] positions, int from, int to, long[] words, int[] lengths, int shift);
 
@@ -17,39 +20,25 @@ sealed interface PageValues {
   record None() implements PageValues {
     @Override
     public void fetch(
-        int offset, int[] positions, int from, int to, long[] words, int[] lengths, int shift) {}
-  }
-
-  record Longs(long address) implements PageValues {
-    @Override
-    public void fetch(
         int offset, int[] positions, int from, int to, long[] words, int[] lengths, int shift) {
-      long first = address + 8L * offset;
-      for (int i = from; i < to; i++) {
-        words[i + shift] = Memory.getLong(first + 8L * positions[i]);
-        lengths[i + shift] = 0;
-      }
+      Arrays.fill(words, from + shift, to + shift, 0);
+      Arrays.fill(lengths, from + shift, to + shift, Cells.NULL);
     }
   }
 
-  /** Integers of up to 4 bytes. */
-  record Ints(long address, int width) implements PageValues {
+  /** Signed integers of up to 8 bytes. */
+  record Words(long address, int width) implements PageValues {
     @Override
     public void fetch(
         int offset, int[] positions, int from, int to, long[] words, int[] lengths, int shift) {
-      unpack(offset, positions, from, to, lengths, shift);
-      for (int i = from + shift; i < to + shift; i++) {
-        words[i] = lengths[i];
-        lengths[i] = 0;
-      }
-    }
-
-    void unpack(int offset, int[] positions, int from, int to, int[] into, int shift) {
       long stride = width;
       long first = address + stride * offset;
-      int mask = -1 >>> (Integer.SIZE - 8 * width);
+      int spare = Long.SIZE - Byte.SIZE * width;
       for (int i = from; i < to; i++) {
-        into[i + shift] = Memory.getInt(first + stride * positions[i]) & mask;
+        int absent = positions[i] >> 31;
+        long word = Memory.getLong(first + stride * (positions[i] & ~absent));
+        words[i + shift] = (word << spare >> spare) & ~absent;
+        lengths[i + shift] = absent;
       }
     }
   }
@@ -60,9 +49,11 @@ sealed interface PageValues {
         int offset, int[] positions, int from, int to, long[] words, int[] lengths, int shift) {
       long bits = address;
       for (int i = from; i < to; i++) {
-        int position = offset + positions[i];
-        words[i + shift] = (Memory.getByte(bits + (position >>> 3)) >> (position & 7)) & 1;
-        lengths[i + shift] = 0;
+        int absent = positions[i] >> 31;
+        int position = offset + (positions[i] & ~absent);
+        words[i + shift] =
+            (Memory.getByte(bits + (position >>> 3)) >> (position & 7)) & 1 & ~absent;
+        lengths[i + shift] = absent;
       }
     }
   }
@@ -72,8 +63,9 @@ sealed interface PageValues {
     public void fetch(
         int offset, int[] positions, int from, int to, long[] words, int[] lengths, int shift) {
       for (int i = from; i < to; i++) {
-        words[i + shift] = address + (long) width * (offset + positions[i]);
-        lengths[i + shift] = width;
+        int absent = positions[i] >> 31;
+        words[i + shift] = (address + (long) width * (offset + positions[i])) & ~absent;
+        lengths[i + shift] = width | absent;
       }
     }
   }
@@ -87,21 +79,35 @@ sealed interface PageValues {
       long bytes = data;
       int skipped = gap;
       for (int i = from; i < to; i++) {
-        long startAndEnd = Memory.getLong(first + 4L * positions[i]);
+        int absent = positions[i] >> 31;
+        long startAndEnd = Memory.getLong(first + 4L * (positions[i] & ~absent));
         int start = (int) startAndEnd + skipped;
-        words[i + shift] = bytes + start;
-        lengths[i + shift] = (int) (startAndEnd >>> 32) - start;
+        words[i + shift] = (bytes + start) & ~absent;
+        lengths[i + shift] = ((int) (startAndEnd >>> 32) - start) | absent;
       }
     }
   }
 
-  /** The index after the last must be a valid one. */
-  record Indexed(Ints indexes, PageValues dictionary) implements PageValues {
+  /**
+   * Unsigned indexes of up to 4 bytes. The dictionary is asked for each time, since it may have
+   * been unloaded meanwhile.
+   */
+  record Indexed(long address, int width, Page dictionary) implements PageValues {
+
     @Override
     public void fetch(
         int offset, int[] positions, int from, int to, long[] words, int[] lengths, int shift) {
-      indexes.unpack(offset, positions, from, to, lengths, shift);
-      dictionary.fetch(0, lengths, from + shift, to + shift, words, lengths, 0);
+      long entries = dictionary.decoded().entries();
+      long stride = width;
+      long first = address + stride * offset;
+      long mask = (1L << (Byte.SIZE * width)) - 1;
+      for (int i = from; i < to; i++) {
+        int absent = positions[i] >> 31;
+        long index = Memory.getLong(first + stride * (positions[i] & ~absent)) & mask;
+        long entry = entries + DecodedPage.ENTRY_BYTES * index;
+        words[i + shift] = Memory.getLong(entry) & ~absent;
+        lengths[i + shift] = Memory.getInt(entry + Long.BYTES) | absent;
+      }
     }
   }
 }

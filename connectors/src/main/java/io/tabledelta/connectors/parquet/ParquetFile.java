@@ -145,16 +145,21 @@ final class ParquetFile implements BinaryTable.Reader {
     Cells cell = new Cells(ColumnType.BINARY, run.allocator());
     int[] first = {0};
     boolean found = false;
-    for (Page page : chunk(group, leaf).pages()) {
-      page.hold();
-      for (int i = 0; i < page.readable() && !found; i++) {
+    Chunk chunk = chunk(group, leaf);
+    for (Page page : chunk.pages()) {
+      for (int i = 0; i < page.decoded().readable() && !found; i++) {
         cell.clear();
-        page.read(i, first, 0, 1, cell);
+        page.decoded().read(i, first, 0, 1, cell);
         found = !cell.isNull(0) && Memory.getLong(cell.address(0)) % 1000 != 0;
       }
-      page.release();
+      page.unload();
     }
+    chunk.unload();
     return found;
+  }
+
+  int batchRows() {
+    return run.batchRows();
   }
 
   Node column(int column) {

@@ -2,16 +2,14 @@ package io.tabledelta.connectors.parquet;
 
 import io.tabledelta.binary.MalformedException;
 import io.tabledelta.column.Batch;
-import io.tabledelta.column.Cells;
-import io.tabledelta.column.ColumnType;
-import io.tabledelta.column.StoredBatch;
-import io.tabledelta.connectors.parquet.ParquetBatch.Part;
 import io.tabledelta.connectors.parquet.Spec.Group;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
 import io.tabledelta.spi.Workers;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,14 +22,15 @@ final class RowGroup {
   private final Struct metadata;
   private final int[] columns;
   private final Run run;
-  private final @Nullable Chunk[] chunks;
+
+  /** The flat columns, by their positions in the table, once a split has started. */
+  private @Nullable Chunk @Nullable [] chunks;
 
   RowGroup(ParquetFile file, Struct metadata, int[] columns, Run run) {
     this.file = file;
     this.metadata = metadata;
     this.columns = columns;
     this.run = run;
-    this.chunks = new Chunk[columns.length];
   }
 
   /** A nested column can be read only from the start of the group, so it makes one split. */
@@ -43,118 +42,62 @@ final class RowGroup {
       step = file.column(column).isFlat() ? step : rows;
     }
     for (long first = 0; first < rows; first += step) {
-      splits.add(new Stretch(first, Math.min(rows, first + step)));
+      long from = first;
+      long to = Math.min(rows, first + step);
+      splits.add(consumer -> scan(from, to, consumer));
     }
   }
 
-  private synchronized Chunk flatChunk(int wanted) {
-    Chunk chunk = chunks[wanted];
-    if (chunk == null) {
-      chunk = file.chunk(metadata, file.column(columns[wanted]).firstLeaf());
-      chunks[wanted] = chunk;
-    }
-    return chunk;
-  }
-
-  /** Gives one column's part of each batch in turn. */
-  private interface Source {
-    Part next(long first, int size);
-
-    void close();
-  }
-
-  private final class Stretch implements Split {
-    private final long from;
-    private final long to;
-
-    Stretch(long from, long to) {
-      this.from = from;
-      this.to = to;
-    }
-
-    @Override
-    public void scan(Consumer<Batch> batches) {
-      List<Source> sources = new ArrayList<>();
-      try {
-        for (long first = from; first < to; first += run.batchRows()) {
-          Workers.checkCancelled();
-          batches.accept(batch(sources, first, (int) Math.min(run.batchRows(), to - first)));
-        }
-      } finally {
-        for (Source source : sources) {
-          source.close();
-        }
-      }
-    }
-
-    private Batch batch(List<Source> sources, long first, int size) {
-      @Nullable Part[] parts = new Part[file.schema().size()];
-      for (int i = 0; i < columns.length; i++) {
+  private synchronized @Nullable Chunk[] flatChunks() {
+    if (chunks == null) {
+      @Nullable Chunk[] found = new Chunk[file.schema().size()];
+      for (int column : columns) {
         try {
-          if (i == sources.size()) {
-            Node node = file.column(columns[i]);
-            sources.add(node.isFlat() ? new FlatSource(flatChunk(i)) : new NestedSource(node));
-          }
-          parts[columns[i]] = sources.get(i).next(first, size);
+          Node node = file.column(column);
+          found[column] = node.isFlat() ? file.chunk(metadata, node.firstLeaf()) : null;
         } catch (MalformedException e) {
-          throw file.faultIn(columns[i], e);
+          throw file.faultIn(column, e);
         }
       }
-      return new ParquetBatch(file, size, parts);
+      chunks = found;
+    }
+    return chunks;
+  }
+
+  private void scan(long from, long to, Consumer<Batch> batches) {
+    @Nullable Chunk[] flat = flatChunks();
+    Map<Integer, NestedColumn> nested = new HashMap<>();
+    try {
+      for (long first = from; first < to; first += run.batchRows()) {
+        Workers.checkCancelled();
+        int size = (int) Math.min(run.batchRows(), to - first);
+        Map<Integer, Batch> assembled = new HashMap<>();
+        for (int column : columns) {
+          if (flat[column] == null) {
+            assembled.put(column, assemble(column, size, nested));
+          }
+        }
+        batches.accept(new ParquetBatch(file, first, size, flat, assembled));
+      }
+    } finally {
+      nested.values().forEach(NestedColumn::close);
     }
   }
 
-  /** Holds the latest page itself, lest it be decoded again when each batch is closed at once. */
-  private static final class FlatSource implements Source {
-    private final Chunk chunk;
-    private @Nullable Page latest;
-
-    FlatSource(Chunk chunk) {
-      this.chunk = chunk;
-    }
-
-    @Override
-    public Part next(long first, int size) {
-      Page[] pages = chunk.hold(first, first + size);
-      pages[pages.length - 1].hold();
-      close();
-      latest = pages[pages.length - 1];
-      return new ParquetBatch.Flat(pages, first, chunk.leaf().decoding().conversion());
-    }
-
-    @Override
-    public void close() {
-      if (latest != null) {
-        latest.release();
-      }
+  private Batch assemble(int column, int size, Map<Integer, NestedColumn> started) {
+    try {
+      return started.computeIfAbsent(column, this::nestedColumn).next(size);
+    } catch (MalformedException e) {
+      throw file.faultIn(column, e);
     }
   }
 
-  private final class NestedSource implements Source {
-    private final NestedColumn column;
-    private final Cells json = new Cells(ColumnType.JSON, run.allocator());
-
-    NestedSource(Node node) {
-      List<Chunk> leaves = new ArrayList<>();
-      for (int leaf = node.firstLeaf(); leaf < node.endLeaf(); leaf++) {
-        leaves.add(file.chunk(metadata, leaf));
-      }
-      this.column = new NestedColumn(node, leaves, run.allocator());
+  private NestedColumn nestedColumn(int column) {
+    Node node = file.column(column);
+    List<Chunk> leaves = new ArrayList<>();
+    for (int leaf = node.firstLeaf(); leaf < node.endLeaf(); leaf++) {
+      leaves.add(file.chunk(metadata, leaf));
     }
-
-    @Override
-    public Part next(long first, int size) {
-      json.clear();
-      for (int row = 0; row < size; row++) {
-        column.addNextRow(json);
-      }
-      return new ParquetBatch.Assembled(new StoredBatch(new Cells[] {json}, size, run.allocator()));
-    }
-
-    @Override
-    public void close() {
-      column.close();
-      json.close();
-    }
+    return new NestedColumn(node, leaves, run.allocator());
   }
 }

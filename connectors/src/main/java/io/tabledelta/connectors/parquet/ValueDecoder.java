@@ -27,7 +27,7 @@ record ValueDecoder(Leaf leaf, Bytes in, int count, Lease memory) {
     } else if (encoding == Encoding.PLAIN) {
       return plain(physical, width);
     } else if (encoding == Encoding.RLE && physical == Physical.BOOLEAN) {
-      return smallIntegers(new Runs(in.counted(), 1), 2);
+      return new PageValues.Words(unpack(new Runs(in.counted(), 1), 2), 1);
     } else if (encoding == Encoding.BYTE_STREAM_SPLIT && width > 0) {
       return fixed(interleave(width));
     } else if (encoding == Encoding.DELTA_BINARY_PACKED
@@ -43,17 +43,20 @@ record ValueDecoder(Leaf leaf, Bytes in, int count, Lease memory) {
         "a page has an unknown encoding for " + physical + ", " + encoding);
   }
 
-  PageValues indexes(PageValues dictionary, int size) {
-    return count == 0
-        ? new PageValues.None()
-        : new PageValues.Indexed(smallIntegers(new Runs(in, in.unsignedByte()), size), dictionary);
+  PageValues indexes(Chunk chunk) {
+    if (count == 0) {
+      return new PageValues.None();
+    }
+    Page dictionary = chunk.dictionary();
+    Runs runs = new Runs(in, in.unsignedByte());
+    return new PageValues.Indexed(
+        unpack(runs, dictionary.header().count()), runs.width(), dictionary);
   }
 
-  private PageValues.Ints smallIntegers(Runs runs, int limit) {
+  private long unpack(Runs runs, int limit) {
     long address = memory.take((long) runs.width() * count);
     runs.unpack(count, limit, address);
-    Memory.putInt(address + (long) runs.width() * count, 0);
-    return new PageValues.Ints(address, runs.width());
+    return address;
   }
 
   private PageValues plain(Physical physical, int width) {
@@ -66,8 +69,7 @@ record ValueDecoder(Leaf leaf, Bytes in, int count, Lease memory) {
 
   private PageValues fixed(long address) {
     return switch (leaf.node().physical()) {
-      case INT32, FLOAT -> new PageValues.Ints(address, Integer.BYTES);
-      case INT64, DOUBLE -> new PageValues.Longs(address);
+      case INT32, FLOAT, INT64, DOUBLE -> new PageValues.Words(address, leaf.node().width());
       default -> new PageValues.FixedBytes(address, leaf.node().width());
     };
   }

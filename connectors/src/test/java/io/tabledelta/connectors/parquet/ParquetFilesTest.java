@@ -10,12 +10,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.tabledelta.column.Batch;
+import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Rows;
 import io.tabledelta.column.Schema;
 import io.tabledelta.connectors.format.TableWriter;
 import io.tabledelta.spi.Run;
+import io.tabledelta.spi.Split;
 import io.tabledelta.spi.TableReader;
 import io.tabledelta.value.Values;
 import java.io.IOException;
@@ -262,7 +264,15 @@ class ParquetFilesTest {
     Path file = write("select i", 40_960, "row_group_size 2048");
     try (Run run = Run.withDefaults();
         TableReader reader = ParquetFiles.table(file).open(run)) {
-      reader.splits(new int[] {0}).forEach(split -> split.scan(Batch::close));
+      int[] only = {0};
+      Cells[] cells = Rows.empty(reader.schema(), run.allocator()).columns();
+      for (Split split : reader.splits(only)) {
+        split.scan(
+            batch -> {
+              batch.read(only, cells);
+              batch.close();
+            });
+      }
       assertThat(run.allocator().used()).isBetween(8L * 2048, 8L * 40_960 / 4);
     }
   }
