@@ -5,12 +5,15 @@ import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.TempFiles;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.LinkedBlockingDeque;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What one diff, merge or check shares with its connectors. Closing it frees all its memory. */
 public final class Run implements AutoCloseable {
@@ -20,7 +23,7 @@ public final class Run implements AutoCloseable {
   private final Path tempDirectory;
   private final Progress progress;
   private final Set<String> warnings = new LinkedHashSet<>();
-  private final Queue<Runnable> inputChecks = new ConcurrentLinkedQueue<>();
+  private final Deque<Runnable> inputChecks = new LinkedBlockingDeque<>();
   private final Queue<Runnable> closers = new ConcurrentLinkedQueue<>();
 
   public Run(
@@ -80,16 +83,26 @@ public final class Run implements AutoCloseable {
   /**
    * Does work that reads the inputs. A file that is cut or overwritten meanwhile can make it fail
    * in any way at all, so that cause is reported in place of the symptom, unless a disk has failed.
+   * The files that the work opens are not watched beyond its end.
    */
   public <T> T reading(Supplier<T> work) {
+    int watched = inputChecks.size();
     try {
       return work.get();
     } catch (RuntimeException | Error symptom) {
-      if (!(symptom.getCause() instanceof IOException)) {
+      if (!isDiskFailure(symptom)) {
         inputChecks.forEach(Runnable::run);
       }
       throw symptom;
+    } finally {
+      while (inputChecks.size() > watched) {
+        inputChecks.removeLast();
+      }
     }
+  }
+
+  private static boolean isDiskFailure(@Nullable Throwable failure) {
+    return failure != null && (failure instanceof IOException || isDiskFailure(failure.getCause()));
   }
 
   /** Has something closed with the run. */

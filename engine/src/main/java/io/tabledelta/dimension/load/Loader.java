@@ -105,18 +105,21 @@ public final class Loader {
               + " is either as it was or wholly loaded. It is safe to run the load again.",
           failure);
     }
-    String cause =
-        switch (failure) {
-          case TableDeltaException known -> known.getMessage();
-          case OutOfMemoryError _ -> "Out of memory. Lower --memory, or give Java a larger heap.";
-          case InternalError _ ->
-              "An input file was cut while it was being read. Run again once it is complete.";
-          default -> "Unexpected failure: " + failure + ".";
-        };
     String outcome =
         isCommitted
             ? "The load itself was committed."
             : "The load was rolled back: nothing was written to " + table + ".";
-    return new TableDeltaException(cause + "\n" + outcome, failure);
+    return new TableDeltaException(describe(failure) + "\n" + outcome, failure);
+  }
+
+  /** The cause and remedy of any failure, for a message that goes on to say what was written. */
+  public static String describe(Throwable failure) {
+    return switch (failure) {
+      case TableDeltaException known -> String.valueOf(known.getMessage());
+      case OutOfMemoryError _ -> "Out of memory. Lower --memory, or give Java a larger heap.";
+      case InternalError _ ->
+          "An input file was cut while it was being read. Run again once it is complete.";
+      default -> "Unexpected failure: " + failure + ".";
+    };
   }
 }
