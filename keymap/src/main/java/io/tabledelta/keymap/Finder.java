@@ -28,6 +28,7 @@ public final class Finder implements AutoCloseable {
 
   Finder(KeyMapFile file) {
     this.directory = new Directory(file.description(), file);
+    run.watch(file::verifyUnchanged);
   }
 
   /** The surrogate key of a key's current version. */
@@ -57,10 +58,9 @@ public final class Finder implements AutoCloseable {
       types.add(SingleLookup.typeOf(value));
     }
     try {
-      return Optional.ofNullable(
-          byTypes
-              .computeIfAbsent(types, _ -> new SingleLookup(directory, types, run))
-              .find(values));
+      SingleLookup lookup =
+          byTypes.computeIfAbsent(types, _ -> new SingleLookup(directory, types, run));
+      return run.reading(() -> Optional.ofNullable(lookup.find(values)));
     } finally {
       Reference.reachabilityFence(directory);
     }

@@ -6,6 +6,7 @@ import io.tabledelta.connectors.format.TableWriter;
 import io.tabledelta.connectors.location.Format;
 import io.tabledelta.connectors.output.Replacement;
 import io.tabledelta.dimension.DimensionOptions;
+import io.tabledelta.dimension.load.Loader;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.keymap.file.Description;
 import io.tabledelta.keymap.file.KeyMapFile;
@@ -28,8 +29,10 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
 
@@ -171,13 +174,37 @@ public final class Lookup extends DimensionRequest<Lookup> {
   }
 
   private Result execute(@Nullable Path rejectedFile, BiConsumer<Joiner, Run> output) {
-    Description description = map.description();
-    DimensionOptions options = description.history().with(dimensionOptions());
+    DimensionOptions options = map.description().history().with(dimensionOptions());
     options.insertStamps = stamps;
     requireSense(options);
-    Inference inference = null;
-    try (Run run = newRun();
-        TableReader reader = table.open(run)) {
+    AtomicLong inferred = new AtomicLong();
+    try (Run run = newRun()) {
+      run.watch(map::verifyUnchanged);
+      Joiner joiner = run.reading(() -> join(options, inferred::set, output, run));
+      return new Result(
+          joiner.rows(),
+          joiner.unknown(),
+          is("reject") ? joiner.unknown() : 0,
+          inferred.get(),
+          rejectedFile,
+          run.warnings());
+    } catch (RuntimeException | Error e) {
+      if (inferred.get() == 0) {
+        throw e;
+      }
+      throw new TableDeltaException(
+          "%s\nThe dimension keeps the %s that this lookup added. It is safe to run it again."
+              .formatted(Loader.describe(e), Texts.count(inferred.get(), "inferred member")),
+          e);
+    } finally {
+      Reference.reachabilityFence(map);
+    }
+  }
+
+  private Joiner join(
+      DimensionOptions options, LongConsumer inferred, BiConsumer<Joiner, Run> output, Run run) {
+    Description description = map.description();
+    try (TableReader reader = table.open(run)) {
       reader.expect(Facts.keyNames(description, settings().key), List.of());
       Facts facts =
           new Facts(new Input(table.name(), reader, run), description, settings(), at, run);
@@ -187,29 +214,13 @@ public final class Lookup extends DimensionRequest<Lookup> {
               .formatted(table.name(), name));
       Directory directory = new Directory(description, map);
       if (into != null) {
-        inference = new Inference(facts, directory, into, options);
-        directory = inference.complete(firstValidFrom);
+        directory =
+            new Inference(facts, directory, into, options).complete(firstValidFrom, inferred);
       }
       String substitute = onUnknown.contains(":") ? onUnknown.substring(USE.length()) : null;
       Joiner joiner = new Joiner(facts, directory, name, substitute);
       output.accept(joiner, run);
-      return new Result(
-          joiner.rows(),
-          joiner.unknown(),
-          is("reject") ? joiner.unknown() : 0,
-          inference == null ? 0 : inference.added(),
-          rejectedFile,
-          run.warnings());
-    } catch (TableDeltaException e) {
-      if (inference == null || inference.added() == 0) {
-        throw e;
-      }
-      throw new TableDeltaException(
-          "%s\nThe dimension keeps the %s that this lookup added. It is safe to run it again."
-              .formatted(e.getMessage(), Texts.count(inference.added(), "inferred member")),
-          e);
-    } finally {
-      Reference.reachabilityFence(map);
+      return joiner;
     }
   }
 

@@ -10,9 +10,7 @@ import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Table;
 import io.tabledelta.spi.Workers;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 
 /**
@@ -39,8 +37,7 @@ public final class Publish extends DimensionRequest<Publish> {
       Members members = Members.read(dimension, settings(), dimensionOptions(), run);
       KeyMapFile.write(aside, members.description(), members.entries(), run);
       Workers.checkCancelled();
-      // A replacement's own commit would leave a moment with no file.
-      Files.move(aside, file, StandardCopyOption.ATOMIC_MOVE);
+      files.commit();
       return new Result(members.description(), run.warnings());
     } catch (IOException e) {
       throw TableDeltaException.writing(file, e);

@@ -3,13 +3,11 @@ package io.tabledelta.keymap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.tabledelta.error.TableDeltaException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.zip.GZIPInputStream;
@@ -64,23 +62,6 @@ class FileFormatTest {
     publish();
 
     assertThat(readWithChronicle()).hasSize(3).isEqualTo(pinned);
-  }
-
-  @Test
-  void refusesAFileWithAnyByteChangedOrCutOff() throws Exception {
-    unpackVersionOne();
-    byte[] sound = Files.readAllBytes(file);
-
-    for (int at = sound.length - 1; at >= 0; at -= sound.length - at < 32 ? 1 : 97) {
-      byte[] changed = sound.clone();
-      changed[at] ^= 1;
-      for (byte[] damaged : List.of(changed, Arrays.copyOf(sound, at))) {
-        Path copy = Files.write(Files.createTempFile(work.folder(), "damaged", ""), damaged);
-        assertThatThrownBy(() -> KeyMap.open(copy))
-            .isInstanceOf(TableDeltaException.class)
-            .hasMessageContaining("publish it again");
-      }
-    }
   }
 
   @Test

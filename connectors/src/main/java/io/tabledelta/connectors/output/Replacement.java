@@ -108,9 +108,13 @@ public final class Replacement implements AutoCloseable {
     Deque<Path[]> done = new ArrayDeque<>();
     try {
       for (String name : names) {
-        keepPermissions(folder.resolve(name), aside.resolve("new-" + name));
-        moveIfThere(folder.resolve(name), aside.resolve("old-" + name), done);
-        moveIfThere(aside.resolve("new-" + name), folder.resolve(name), done);
+        Path next = aside.resolve("new-" + name);
+        keepPermissions(folder.resolve(name), next);
+        // A lone file needs no way back, so its readers never find it missing.
+        if (names.size() > 1 || !Disk.exists(next)) {
+          moveIfThere(folder.resolve(name), aside.resolve("old-" + name), done);
+        }
+        moveIfThere(next, folder.resolve(name), done);
       }
       madeFolders.clear();
     } catch (IOException e) {

@@ -1,7 +1,6 @@
 package io.tabledelta.connectors.faults;
 
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
-import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tabledelta.TableDelta;
@@ -13,14 +12,10 @@ import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.result.Summary;
 import io.tabledelta.spi.Table;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
-import java.util.Random;
 import java.util.function.BiFunction;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
@@ -35,13 +30,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("slow")
 class ChangingInputTest {
   private static final int ROWS = 600;
-
-  private enum Change {
-    EMPTIED,
-    HALVED,
-    SCRAMBLED,
-    PEPPERED
-  }
 
   @TempDir Path folder;
 
@@ -101,15 +89,15 @@ class ChangingInputTest {
     for (int step = 0; ; step++) {
       Files.copy(sound, file, REPLACE_EXISTING);
       Files.setLastModifiedTime(file, FileTime.fromMillis(0));
-      Change change = Change.values()[step % Change.values().length];
-      Fuse fuse = new Fuse(step / Change.values().length, false);
+      Damage change = Damage.values()[step % Damage.values().length];
+      Fuse fuse = new Fuse(step / Damage.values().length, false);
       try {
         Summary summary =
             work.apply(
                 Tables.open(file.toString()),
                 _ -> {
                   if (fuse.blows("")) {
-                    apply(change, file);
+                    change.apply(file);
                   }
                 });
         assertThat(List.of(summary.differingRows(), summary.newer().rows()))
@@ -124,27 +112,6 @@ class ChangingInputTest {
       }
     }
     assertThat(refusals).isPositive();
-  }
-
-  private static void apply(Change change, Path file) {
-    try (FileChannel channel = FileChannel.open(file, WRITE)) {
-      switch (change) {
-        case EMPTIED -> channel.truncate(0);
-        case HALVED -> channel.truncate(channel.size() / 2);
-        case SCRAMBLED -> {
-          byte[] noise = new byte[(int) channel.size()];
-          new Random(1).nextBytes(noise);
-          channel.write(ByteBuffer.wrap(noise));
-        }
-        case PEPPERED -> {
-          for (int at = 300; at < channel.size() - 300; at += 101) {
-            channel.write(ByteBuffer.wrap(new byte[] {(byte) at}), at);
-          }
-        }
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   private Table write(String name, int shift) throws IOException {

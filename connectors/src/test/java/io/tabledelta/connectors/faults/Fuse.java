@@ -3,13 +3,13 @@ package io.tabledelta.connectors.faults;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Counts operations, and makes one of them fail, or all from that one on. */
-final class Fuse {
+public final class Fuse {
   private final int first;
   private final boolean lasting;
   private final AtomicInteger operations = new AtomicInteger();
   private volatile String victim = "";
 
-  Fuse(int first, boolean lasting) {
+  public Fuse(int first, boolean lasting) {
     this.first = first;
     this.lasting = lasting;
   }
@@ -19,7 +19,7 @@ final class Fuse {
   }
 
   /** Whether this operation must fail. */
-  boolean blows(String operation) {
+  public boolean blows(String operation) {
     int number = operations.getAndIncrement();
     if (number == first) {
       victim = operation;
@@ -27,7 +27,7 @@ final class Fuse {
     return number == first || (lasting && number > first);
   }
 
-  boolean hasBlown() {
+  public boolean hasBlown() {
     return operations.get() > first;
   }
 

@@ -30,7 +30,7 @@ import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 
 /** The kinds of run that are made to fail. */
-enum Scenario {
+public enum Scenario {
   DIFF_INTO_FOLDER(w -> w.intoFolder("old.csv", "new.csv.gz", Format.CSV)),
   DIFF_OF_TYPED_FILES(w -> w.intoFolder("old.parquet", "new.arrow", Format.PARQUET)),
   SPILL(w -> w.diff("old.csv", "new.jsonl").memory(1).run(w.out(Format.ARROW))),
@@ -91,16 +91,16 @@ enum Scenario {
   }
 
   /** A prepared folder, with the parts that may fail. */
-  record World(Path folder, LongConsumer allocations, FailingDisk disk, Fuse calls) {
+  public record World(Path folder, LongConsumer allocations, FailingDisk disk, Fuse calls) {
     static World sound(Path folder) {
       return new World(folder, _ -> {}, new FailingDisk(Fuse.never()), Fuse.never());
     }
 
-    Path path(String name) {
+    public Path path(String name) {
       return disk.path(folder.resolve(name));
     }
 
-    Table table(String name) {
+    public Table table(String name) {
       return switch (Format.of(path(name))) {
         case PARQUET -> ParquetFiles.table(path(name));
         case ARROW -> ArrowFiles.table(path(name));
@@ -109,11 +109,11 @@ enum Scenario {
       };
     }
 
-    Destination file(String name) {
+    public Destination file(String name) {
       return new FileDestination(path(name), table(name), Format.of(path(name))::writer);
     }
 
-    Destination database(String name) {
+    public Destination database(String name) {
       return FailingDatabase.table(folder.resolve(name), "dim", calls);
     }
 
@@ -121,7 +121,7 @@ enum Scenario {
       return OutputFolder.of(path("out"), format);
     }
 
-    <R extends Request<R>> R tuned(R request) {
+    public <R extends Request<R>> R tuned(R request) {
       return request.key("id").threads(2).tempDirectory(folder).watchAllocations(allocations);
     }
 

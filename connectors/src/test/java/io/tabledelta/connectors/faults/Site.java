@@ -20,7 +20,17 @@ import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 
 /** The folder that a run works in, and all that the run may have left behind. */
-record Site(Path folder) {
+public class Site {
+  private final Path folder;
+
+  public Site(Path folder) {
+    this.folder = folder;
+  }
+
+  Path folder() {
+    return folder;
+  }
+
   /** What each file and folder holds, times aside. */
   Map<String, String> contents() throws IOException, SQLException {
     Map<String, String> contents = new TreeMap<>();
@@ -32,7 +42,7 @@ record Site(Path folder) {
     return contents;
   }
 
-  private static String content(Path file) throws IOException, SQLException {
+  protected String content(Path file) throws IOException, SQLException {
     if (Files.isDirectory(file)) {
       return "a folder";
     }

@@ -1,6 +1,7 @@
 package io.tabledelta.keymap.file;
 
 import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
 import io.tabledelta.memory.Memory;
 
 /**
@@ -45,6 +46,22 @@ public final class Entry {
       Memory.putLong(address(entry, version) + END, ends[version]);
       Memory.putLong(address(entry, version) + SURROGATE, word);
     }
+  }
+
+  /** Whether all that an entry points to lies within so many bytes. */
+  static boolean fits(long entry, long room, ColumnType surrogate) {
+    int count = Memory.getInt(entry);
+    int current = current(entry);
+    if (current < NONE || current >= count || address(entry, count) - entry > room) {
+      return false;
+    }
+    for (int version = 0; !surrogate.isWord() && version < count; version++) {
+      long word = Memory.getLong(address(entry, version) + SURROGATE);
+      if (word < 0 || (int) word < 0 || (int) word + (word >>> Integer.SIZE) > room) {
+        return false;
+      }
+    }
+    return true;
   }
 
   public static int current(long entry) {

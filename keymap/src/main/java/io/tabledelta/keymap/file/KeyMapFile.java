@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.DateTimeException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.zip.CRC32C;
@@ -40,13 +41,16 @@ public final class KeyMapFile implements Index {
   private static final int SIGNATURE = 12;
   private static final int TRAILER_BYTES = 20;
 
-  private static final long CHECKSUM_STEP = 1 << 24;
+  private static final int CHECKSUM_STEP = 1 << 15;
 
   private final Path path;
   private final BasicFileAttributes opened;
   private final MemorySegment content;
   private final Description description;
   private final Geometry geometry;
+
+  /** The trailer's length and checksum, which any other content would change. */
+  private final long seal;
 
   /** Opens a file for reading only, and checks all of it. */
   public KeyMapFile(Path path) {
@@ -60,6 +64,7 @@ public final class KeyMapFile implements Index {
         this.content = channel.map(MapMode.READ_ONLY, 0, channel.size(), Arena.ofAuto());
       }
       MemorySegment text = checkedDescription(path, content);
+      this.seal = readSeal();
       Facets facets = Facets.parse(Memory.bytes(text.address(), (int) text.byteSize()));
       this.description = Description.from(facets);
       this.geometry = Geometry.from(facets);
@@ -68,6 +73,8 @@ public final class KeyMapFile implements Index {
       }
     } catch (IOException e) {
       throw TableDeltaException.reading(path, e);
+    } catch (InternalError _) {
+      throw overwritten();
     } catch (IllegalArgumentException | DateTimeException e) {
       throw refusal(path, "has a description that cannot be read (" + e.getMessage() + ")");
     }
@@ -75,7 +82,8 @@ public final class KeyMapFile implements Index {
 
   private static MemorySegment checkedDescription(Path path, MemorySegment content) {
     long end = content.byteSize() - TRAILER_BYTES;
-    if (end < 0 || content.asSlice(end + SIGNATURE).mismatch(MemorySegment.ofArray(MAGIC)) >= 0) {
+    if (end < 0
+        || !Arrays.equals(Memory.bytes(content.address() + end + SIGNATURE, MAGIC.length), MAGIC)) {
       throw refusal(path, "is no key map, or is cut off");
     }
     ByteBuffer trailer = content.asSlice(end).asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
@@ -99,10 +107,12 @@ public final class KeyMapFile implements Index {
             .formatted(path, predicate));
   }
 
+  /** Sums copies, because the JVM would crash if the file were cut under its CRC instruction. */
   private static int checksum(MemorySegment bytes) {
     CRC32C crc = new CRC32C();
     for (long at = 0; at < bytes.byteSize(); at += CHECKSUM_STEP) {
-      crc.update(bytes.asSlice(at, Math.min(CHECKSUM_STEP, bytes.byteSize() - at)).asByteBuffer());
+      crc.update(
+          Memory.bytes(bytes.address() + at, (int) Math.min(CHECKSUM_STEP, bytes.byteSize() - at)));
     }
     return (int) crc.getValue();
   }
@@ -141,7 +151,25 @@ public final class KeyMapFile implements Index {
 
   @Override
   public Probe probe() {
-    return new MappedProbe(content.address(), geometry);
+    Probe probe =
+        new MappedProbe(
+            content.address(), geometry, description.surrogate().type(), this::overwritten);
+    return (keys, entries) -> {
+      probe.find(keys, entries);
+      if (readSeal() != seal) {
+        throw overwritten();
+      }
+    };
+  }
+
+  private long readSeal() {
+    return Memory.getLong(content.address() + content.byteSize() - TRAILER_BYTES);
+  }
+
+  private TableDeltaException overwritten() {
+    return new TableDeltaException(
+        path
+            + " was overwritten while it was open. Run again, and replace a key map only by a rename.");
   }
 
   /**
@@ -152,10 +180,9 @@ public final class KeyMapFile implements Index {
     try {
       BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
       if (Objects.equals(now.fileKey(), opened.fileKey())
-          && !now.lastModifiedTime().equals(opened.lastModifiedTime())) {
-        throw new TableDeltaException(
-            path
-                + " was overwritten while it was open. Run again, and replace a key map only by a rename.");
+          && (now.size() != opened.size()
+              || !now.lastModifiedTime().equals(opened.lastModifiedTime()))) {
+        throw overwritten();
       }
     } catch (IOException _) {
       // It was removed.

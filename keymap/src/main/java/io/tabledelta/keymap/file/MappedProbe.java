@@ -1,21 +1,34 @@
 package io.tabledelta.keymap.file;
 
 import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
+import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Memory;
+import java.util.function.Supplier;
 
 /**
  * Finds keys in a mapped Chronicle Map. Chronicle's own reader takes locks inside the file, so it
  * needs the right to write, and a reader that is killed leaves the file changed. This one only
  * reads.
+ *
+ * <p>The checksum held when the file was opened, but the mapping shows whatever is written there
+ * later. So no search is endless, and no address leaves the file.
  */
 final class MappedProbe implements Index.Probe {
   /** So many keys' cache misses overlap, and what they fetch is still cached when it is used. */
   private static final int STRIDE = 128;
 
   private static final int CACHE_LINE = 64;
+  private static final int LONGEST_LENGTH = 5;
 
   private final Geometry geometry;
+  private final ColumnType surrogate;
+  private final Supplier<TableDeltaException> overwritten;
   private final long first;
+
+  /** The description comes after this address, so a cache line beyond it can still be read. */
+  private final long end;
+
   private final int segmentBits;
   private final long tagMask;
   private final long chunkMask;
@@ -23,7 +36,14 @@ final class MappedProbe implements Index.Probe {
   private final long[] tags = new long[STRIDE];
   private final long[] slots = new long[STRIDE];
 
-  MappedProbe(long file, Geometry geometry) {
+  MappedProbe(
+      long file,
+      Geometry geometry,
+      ColumnType surrogate,
+      Supplier<TableDeltaException> overwritten) {
+    this.surrogate = surrogate;
+    this.overwritten = overwritten;
+    this.end = file + geometry.end();
     this.geometry = geometry;
     this.first = file + geometry.first();
     this.segmentBits = Integer.numberOfTrailingZeros(geometry.segments());
@@ -68,8 +88,14 @@ final class MappedProbe implements Index.Probe {
     for (long slot = slots[i]; (read(i, slot) & tagMask) != 0; slot = nextTagged(i, slot + 1)) {
       long chunk = chunk(i, read(i, slot));
       long stored = afterLength(chunk);
-      if (length(chunk, stored) == length && Memory.equal(stored, key, length)) {
-        return afterLength(stored + length);
+      if (length(chunk, stored) == length
+          && stored + length < end
+          && Memory.equal(stored, key, length)) {
+        long entry = afterLength(stored + length);
+        if (!Entry.fits(entry, end - entry, surrogate)) {
+          throw overwritten.get();
+        }
+        return entry;
       }
     }
     return Entry.ABSENT;
@@ -77,12 +103,13 @@ final class MappedProbe implements Index.Probe {
 
   /** The first slot from this one on that has the key's tag or is free. */
   private long nextTagged(int i, long from) {
-    for (long slot = from; ; slot++) {
+    for (long slot = from; slot - tags[i] < geometry.slots(); slot++) {
       long tag = read(i, slot) & tagMask;
       if (tag == tags[i] || tag == 0) {
         return slot;
       }
     }
+    throw overwritten.get();
   }
 
   /** A slot of four bytes comes with the next, which the masks drop. */
@@ -92,13 +119,13 @@ final class MappedProbe implements Index.Probe {
 
   private long chunk(int i, long slotValue) {
     long number = slotValue >>> geometry.tagBits() & chunkMask;
-    return segments[i] + geometry.chunksOffset() + number * geometry.chunkBytes();
+    return Math.min(end, segments[i] + geometry.chunksOffset() + number * geometry.chunkBytes());
   }
 
   /** A length has seven bits in each byte, lowest first. The top bit says that more follow. */
   private static long afterLength(long address) {
     long at = address;
-    while (Memory.getByte(at) < 0) {
+    while (Memory.getByte(at) < 0 && at - address < LONGEST_LENGTH) {
       at++;
     }
     return at + 1;

@@ -23,6 +23,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +43,6 @@ public final class Inference {
   private final DimensionOptions options;
   private final Settings settings;
   private final Run run;
-  private long added;
 
   /** The options say how the dimension keeps history, and what a new member is stamped with. */
   public Inference(Facts facts, Directory published, Destination into, DimensionOptions options) {
@@ -71,8 +71,12 @@ public final class Inference {
     return settings;
   }
 
-  /** Returns what knows every fact. If the key map does, the dimension is not touched. */
-  public Directory complete(String firstValidFrom) {
+  /**
+   * Returns what knows every fact. If the key map does, the dimension is not touched.
+   *
+   * @param added hears how many members were committed, since a failure may still follow
+   */
+  public Directory complete(String firstValidFrom, LongConsumer added) {
     if (knowsAll()) {
       return published;
     }
@@ -89,16 +93,10 @@ public final class Inference {
     facts.input.reader().verifyUnchanged();
     Settings loading = settings.copy();
     loading.roles = loading.roles.with(Role.TYPE1, PerColumn.ALL);
-    added =
-        new Loader(loading, inferring, run)
-            .load(missing, into, null, List.of())
-            .count(ChangeKind.NEW);
+    Loader loader = new Loader(loading, inferring, run);
+    added.accept(
+        run.reading(() -> loader.load(missing, into, null, List.of())).count(ChangeKind.NEW));
     return directory(read());
-  }
-
-  /** How many members were committed. */
-  public long added() {
-    return added;
   }
 
   private boolean knowsAll() {

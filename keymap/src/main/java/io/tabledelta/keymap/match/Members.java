@@ -30,6 +30,10 @@ public record Members(Dimension dimension, Description description, List<Batch> 
 
   /** Reads a dimension, and refuses one in which a fact could have two surrogate keys. */
   public static Members read(Table table, Settings settings, DimensionOptions options, Run run) {
+    return run.reading(() -> scan(table, settings, options, run));
+  }
+
+  private static Members scan(Table table, Settings settings, DimensionOptions options, Run run) {
     Settings keysOnly = settings.copy();
     keysOnly.keysFollowCollation = true;
     keysOnly.columns = settings.key;
