@@ -28,6 +28,7 @@ import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import javax.xml.parsers.DocumentBuilderFactory;
+import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.junit.jupiter.api.Test;
@@ -115,6 +116,27 @@ class ReportsTest {
     Element test = (Element) junit().getElementsByTagName("testcase").item(0);
     assertThat(test.getAttribute("name")).isEqualTo("<b>.csv vs new.csv");
     assertThat(test.getElementsByTagName("failure").item(0).getTextContent()).contains("</script>");
+  }
+
+  @Test
+  void aWorkbookShowsEveryDigit() throws IOException {
+    String rows =
+        """
+        {"id": 1, "rate": 0.123456789012, "account": 123456789012}
+        """;
+    Path older = file("old.jsonl", rows);
+    Path newer = file("new.jsonl", rows.replace("9012", "9013"));
+
+    withAllReports("diff", older, newer, "-k", "id");
+
+    try (ReadableWorkbook book =
+        new ReadableWorkbook(
+            folder.resolve("r.xlsx").toFile(),
+            new org.dhatim.fastexcel.reader.ReadingOptions(true, false))) {
+      assertThat(book.findSheet("Changed (Type 1)").orElseThrow().read().get(1).getCells(1, 5))
+          .extracting(Cell::getDataFormatString)
+          .containsExactly("0.000000000000", "0.000000000000", "0", "0");
+    }
   }
 
   @Test

@@ -23,7 +23,7 @@ import org.dhatim.fastexcel.Worksheet;
  * as they come, and the summary is filled in last.
  */
 final class ExcelReport implements AutoCloseable {
-  static final String HEADING_FILL = "E8ECF2";
+  static final String HEADING_FILL = "FFE8ECF2";
 
   private static final int LONGEST_CELL = 32_767;
   private static final int[] SUMMARY_WIDTHS = {30, 36, 36, 24, 24, 12};
@@ -51,6 +51,7 @@ final class ExcelReport implements AutoCloseable {
     this.book = new Workbook(file, "tabledelta", "1.0");
     book.setCompressionLevel(Deflater.BEST_SPEED);
     this.summary = book.newWorksheet("Summary");
+    fitToPageWidth(summary);
   }
 
   /** A sink for one table's streams, whose sheets' names start with {@code prefix}. */
@@ -69,7 +70,7 @@ final class ExcelReport implements AutoCloseable {
     for (StreamSheets table : tables) {
       for (String cut : table.cuts()) {
         text(summary, row, 0, cut);
-        summary.style(row++, 0).bold().fontColor("B42318").set();
+        summary.style(row++, 0).bold().fontColor("FFB42318").set();
       }
     }
     if (many) {
@@ -90,6 +91,7 @@ final class ExcelReport implements AutoCloseable {
 
   private void title(String title, int size) {
     text(summary, row, 0, Visible.text(title));
+    summary.rowHeight(row, size * 1.5);
     summary.style(row++, 0).bold().fontSize(size).set();
   }
 
@@ -117,13 +119,22 @@ final class ExcelReport implements AutoCloseable {
         }
         summary
             .style(row + 1 + line, column)
-            .format(isNumber ? "#,##0" : "@")
+            .format(isNumber ? "#,##0" : "General")
+            // Only the last cell of a row can run on into its neighbours.
+            .wrapText(column < headings.size() - 1)
+            .verticalAlignment("top")
             .horizontalAlignment(alignment)
             .indent(1)
             .set();
       }
     }
     row += 1 + section.rows().size();
+  }
+
+  static void fitToPageWidth(Worksheet sheet) {
+    sheet.pageOrientation("landscape");
+    sheet.setFitToPage(true);
+    sheet.fitToHeight((short) 0);
   }
 
   /** Writes a string cell, which Excel never takes for a formula, a number or a date. */

@@ -39,6 +39,15 @@ final class StreamSheets implements ChangeSink {
   /** A number that Excel's fifteen digits hold exactly. */
   private static final Pattern SHORT_NUMBER = Pattern.compile("-?[\\d.]{1,15}");
 
+  /** Room for the longest such number, since Excel shows ### for one that does not fit. */
+  private static final int NUMBER_WIDTH = 18;
+
+  /** Up to this many digits, Excel's General format shows a whole number as it is. */
+  private static final int GENERAL_DIGITS = 11;
+
+  /** A sheet with more characters across than this would be too small to read on one page. */
+  private static final int WIDEST_PAGE = 250;
+
   /** A column of a sheet: a row's value at some position, or what that value was before. */
   private record Slot(String title, int position, boolean isFormer, boolean isNumber) {}
 
@@ -141,11 +150,13 @@ final class StreamSheets implements ChangeSink {
       boolean oldNumber = sides.oldSchema().field(pair.oldColumn()).type().kind().isNumber();
       boolean newNumber = sides.newSchema().field(pair.newColumn()).type().kind().isNumber();
       if (changed.contains(pair.name())) {
-        slots.add(new Slot(pair.name() + " (was)", position, true, oldNumber));
+        slots.add(new Slot(pair.name() + " (was)", position, true, oldNumber && newNumber));
+        slots.add(new Slot(pair.name(), position, false, oldNumber && newNumber));
+      } else {
+        slots.add(
+            new Slot(
+                pair.name(), position, false, kind == ChangeKind.DELETED ? oldNumber : newNumber));
       }
-      slots.add(
-          new Slot(
-              pair.name(), position, false, kind == ChangeKind.DELETED ? oldNumber : newNumber));
     }
     return slots;
   }
@@ -169,25 +180,41 @@ final class StreamSheets implements ChangeSink {
         cuts.add(
             cut(Texts.count(slots.size()), Texts.count(all.size(), "column"), "Excel's limit"));
       }
+      int across = 0;
       for (int column = 0; column < slots.size(); column++) {
-        Slot slot = slots.get(column);
-        int width = slot.title.length() + 4;
-        for (Row row : SummaryText.first(firstRows, 100)) {
-          width = Math.max(width, Visible.value(row.values().get(slot.position)).length() + 2);
-        }
-        heading(column, slot.title, width);
+        across += heading(column, slots.get(column).title, width(slots.get(column), firstRows));
       }
       if (kind == ChangeKind.REJECTED) {
-        heading(slots.size(), "reason", Integer.MAX_VALUE);
+        across += heading(slots.size(), "reason", Integer.MAX_VALUE);
       }
       sheet.freezePane(0, 1);
-      sheet.setAutoFilter(0, 0, slots.size() - (kind == ChangeKind.REJECTED ? 0 : 1));
+      sheet.repeatRows(0);
+      if (across <= WIDEST_PAGE) {
+        ExcelReport.fitToPageWidth(sheet);
+      }
     }
 
-    private void heading(int column, String title, int width) {
+    private static int width(Slot slot, List<Row> rows) {
+      int width = Math.max(Screen.width(slot.title) + 4, slot.isNumber ? NUMBER_WIDTH : 0);
+      for (Row row : SummaryText.first(rows, 100)) {
+        width = Math.max(width, Screen.width(shown(row, slot)) + 3);
+      }
+      return width;
+    }
+
+    /** Returns the width that the column gets. */
+    private int heading(int column, String title, int wanted) {
+      int width = Math.min(wanted, 50);
+      boolean isNumber = column < slots.size() && slots.get(column).isNumber;
       ExcelReport.text(sheet, 0, column, Visible.text(title));
-      sheet.style(0, column).bold().fillColor(ExcelReport.HEADING_FILL).set();
-      sheet.width(column, Math.min(width, 50));
+      sheet
+          .style(0, column)
+          .bold()
+          .fillColor(ExcelReport.HEADING_FILL)
+          .horizontalAlignment(isNumber ? "center" : "left")
+          .set();
+      sheet.width(column, width);
+      return width;
     }
 
     void add(List<Row> rows) {
@@ -208,27 +235,42 @@ final class StreamSheets implements ChangeSink {
       }
     }
 
-    private void cell(Row row, int column, Slot slot) {
+    /** The text of a cell, which is empty for none. */
+    private static String shown(Row row, Slot slot) {
       Change change = row.changes().get(slot.position);
-      String value = row.values().get(slot.position);
       if (change != null) {
         Visible.Shown shown = Visible.change(change);
-        put(column, slot, slot.isFormer ? shown.older() : shown.newer());
-        sheet.style(written, column).fillColor(slot.isFormer ? "FDE2E0" : "D9F5E1").set();
-      } else if (!slot.isFormer && value != null) {
-        put(column, slot, Visible.value(value));
+        return slot.isFormer ? shown.older() : shown.newer();
+      }
+      String value = row.values().get(slot.position);
+      return slot.isFormer || value == null ? "" : Visible.value(value);
+    }
+
+    private void cell(Row row, int column, Slot slot) {
+      String text = shown(row, slot);
+      if (slot.isNumber && SHORT_NUMBER.matcher(text).matches()) {
+        number(column, new BigDecimal(text));
+      } else if (!text.isEmpty()) {
+        ExcelReport.text(sheet, written, column, text);
+      }
+      if (row.changes().get(slot.position) != null) {
+        sheet.style(written, column).fillColor(slot.isFormer ? "FFFDE2E0" : "FFD9F5E1").set();
       }
     }
 
-    private void put(int column, Slot slot, String text) {
-      if (slot.isNumber && SHORT_NUMBER.matcher(text).matches()) {
-        sheet.value(written, column, new BigDecimal(text));
-      } else {
-        ExcelReport.text(sheet, written, column, text);
+    /** Shows every digit. The General format would round two different numbers to look alike. */
+    private void number(int column, BigDecimal value) {
+      sheet.value(written, column, value);
+      if (value.scale() > 0 || value.precision() > GENERAL_DIGITS) {
+        sheet
+            .style(written, column)
+            .format(value.scale() > 0 ? "0." + "0".repeat(value.scale()) : "0")
+            .set();
       }
     }
 
     void finish() {
+      sheet.setAutoFilter(0, 0, written, slots.size() - (kind == ChangeKind.REJECTED ? 0 : 1));
       long rows = Objects.requireNonNull(counts).count(kind);
       if (written < rows) {
         String cause =
