@@ -31,6 +31,7 @@
     <arrow.version>19.0.0</arrow.version>
     <picocli.version>4.7.7</picocli.version>
     <jvm.flags>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --add-opens=java.base/java.nio=ALL-UNNAMED</jvm.flags>
+    <test.flags/>
     <errorprone.flags>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -Xep:EnumOrdinal:OFF -Xep:ArrayRecordComponent:OFF</errorprone.flags>
   </properties>
 
@@ -257,7 +258,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${jvm.flags}</argLine>
+            <argLine>${jvm.flags} ${test.flags}</argLine>
             <systemPropertyVariables>
               <tabledelta.root>${maven.multiModuleProjectDirectory}</tabledelta.root>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>

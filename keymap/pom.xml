@@ -35,6 +35,13 @@
       <artifactId>zero-allocation-hashing</artifactId>
       <version>2026.0</version>
     </dependency>
+    <dependency>
+      <groupId>io.tabledelta</groupId>
+      <artifactId>tabledelta-connectors</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -65,7 +72,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>${jvm.flags} ${chronicle.flags}</argLine>
+          <argLine>${jvm.flags} ${test.flags} ${chronicle.flags}</argLine>
         </configuration>
       </plugin>
     </plugins>
