@@ -2,41 +2,49 @@ package io.tabledelta.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tabledelta.connectors.jdbc.Servers;
+import io.tabledelta.install.Checkout;
+import io.tabledelta.install.Command;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Runs each page's commands and Java examples in order, on the files in {@code resources/manual}.
- * One that names a database server is only parsed or compiled.
+ * Runs each page's commands and Java examples in order, with a built copy of the project and the
+ * files in {@code resources/manual}. Throwaway servers stand in for those that a page names, and
+ * local files for a cluster's. A command for SQL Server is only parsed.
  */
 @Tag("slow")
+@DisabledOnOs(OS.WINDOWS)
 class ManualTest {
-  private static final Path ROOT = Path.of(System.getProperty("tabledelta.root"));
+  private static final Path FILES = Checkout.ROOT.resolve("cli/src/test/resources/manual");
+  private static final List<String> LINKED = List.of("bin", "samples", "cli", "keymap", "spark");
+  private static final Pattern BLOCK = Pattern.compile("(?sm)^```(\\w*)\n(.*?)^```");
+  private static final Pattern SERVER = Pattern.compile("jdbc:(postgresql|mariadb)://[^#'\"]*");
+  private static final Map<String, String> SERVERS = new HashMap<>();
 
-  /** Pages whose examples need modules that this one cannot see. Only their links are checked. */
-  private static final List<String> ELSEWHERE = List.of("spark.md", "key-maps.md");
-
-  private static final List<String> JAVA =
-      List.of(
-          Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-          "--enable-native-access=ALL-UNNAMED",
-          "--sun-misc-unsafe-memory-access=allow",
-          "--add-opens=java.base/java.nio=ALL-UNNAMED",
-          "-XX:TieredStopAtLevel=1",
-          "-cp",
-          System.getProperty("java.class.path"));
+  /** This test itself, and what {@code LauncherTest} runs on fewer rows. */
+  private static final String NOT_RUN = "bin/test.*|bin/benchmark(?! spark).*";
 
   private static final String IMPORTS =
       """
@@ -52,101 +60,160 @@ class ManualTest {
       import org.apache.arrow.memory.*;
       import org.apache.arrow.vector.*;
       """;
+  private static final String SPARK_IMPORTS =
+      """
+      import io.tabledelta.spark.*;
+      import org.apache.spark.sql.Dataset;
+      import org.apache.spark.sql.Row;
+      import org.apache.spark.sql.SparkSession;
+      """;
+
+  @TempDir static Path prepared;
+  private static Path checkout;
 
   @TempDir Path folder;
 
+  @BeforeAll
+  static void prepare() throws Exception {
+    checkout = Checkout.packaged();
+    new Command("cp", "-R", FILES + "/.", prepared).run().assertStatus(0);
+    Files.writeString(
+        prepared.resolve("library.flags"), flagsIn(Checkout.ROOT.resolve("docs/install.md")));
+    shell("sh prepare.sh").in(prepared).run().assertStatus(0);
+  }
+
+  /** JUnit would warn of each link that leads out of its folder. */
+  @AfterEach
+  void unlink() throws IOException {
+    for (String name : LINKED) {
+      Files.deleteIfExists(folder.resolve(name));
+    }
+  }
+
   static List<Path> pages() throws IOException {
-    try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
-      return Stream.concat(Stream.of(ROOT.resolve("README.md")), docs.sorted()).toList();
+    try (Stream<Path> docs = Files.list(Checkout.ROOT.resolve("docs"))) {
+      return Stream.concat(Stream.of(Checkout.ROOT.resolve("README.md")), docs.sorted()).toList();
     }
   }
 
   @ParameterizedTest
   @MethodSource("pages")
-  void linksAndExamplesWork(Path page) throws Exception {
-    String text = Files.readString(page);
-    for (MatchResult link : Pattern.compile("]\\(([^)#:]+)[#)]").matcher(text).results().toList()) {
-      assertThat(page.resolveSibling(link.group(1))).exists();
+  void linksLeadSomewhere(Path page) throws IOException {
+    Pattern links = Pattern.compile("]\\(([^)#:]*)(?:#([^)]+))?\\)");
+    for (MatchResult link : links.matcher(Files.readString(page)).results().toList()) {
+      Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+      assertThat(target).exists();
+      if (link.group(2) != null) {
+        assertThat(Files.readAllLines(target))
+            .filteredOn(line -> line.startsWith("#"))
+            .map(line -> line.replaceAll("^#+ |[^\\w -]", "").replace(' ', '-'))
+            .as(link.group())
+            .anyMatch(link.group(2)::equalsIgnoreCase);
+      }
     }
-    if (ELSEWHERE.contains(page.getFileName().toString())) {
-      return;
+  }
+
+  @ParameterizedTest
+  @MethodSource("pages")
+  void examplesWork(Path page) throws Exception {
+    new Command("cp", "-R", prepared + "/.", folder).run().assertStatus(0);
+    for (String name : LINKED) {
+      Files.createSymbolicLink(folder.resolve(name), checkout.resolve(name));
     }
-    prepare();
-    for (MatchResult block :
-        Pattern.compile("(?sm)^```(\\w*)\n(.*?)^```").matcher(text).results().toList()) {
+    Files.writeString(folder.resolve("page.flags"), flagsIn(page));
+    for (MatchResult block : blocks(page)) {
       String code = block.group(2);
       switch (block.group(1)) {
-        case "yaml" -> Files.writeString(folder.resolve("nightly.yaml"), code);
-        case "java" -> runJava(code);
+        case "yaml" -> Files.writeString(folder.resolve("nightly.yaml"), onOurServers(code));
+        case "java" -> runJava(onOurServers(code));
         default -> {
           for (String line : code.replace("\\\n", "").lines().toList()) {
-            runCommand(line);
+            if (block.group(1).equals("sh") || line.matches("(bin/)?tabledelta .*")) {
+              runCommand(line);
+            }
           }
         }
       }
     }
   }
 
-  private void prepare() throws IOException {
-    FileUtils.copyDirectory(
-        ROOT.resolve("cli/src/test/resources/manual").toFile(), folder.toFile());
-    FileUtils.copyDirectory(ROOT.resolve("samples").toFile(), folder.resolve("samples").toFile());
-    Outcome made =
-        Outcome.of(
-            "merge",
-            folder.resolve("today.csv"),
-            "--into",
-            folder.resolve("new.parquet"),
-            "-k",
-            "id",
-            "--create");
-    assertThat(made.status()).as("%s", made).isZero();
+  private static List<MatchResult> blocks(Path page) throws IOException {
+    return BLOCK.matcher(Files.readString(page)).results().toList();
   }
 
-  private void runCommand(String line) throws IOException, InterruptedException {
-    if (line.matches("(bin/)?tabledelta .*")) {
-      String script = "\"$@\" " + line.substring(line.indexOf(' '));
-      List<String> shell = List.of("sh", "-c", script, "sh");
-      run(
-          line,
-          1,
-          Stream.of(shell, JAVA, List.of(Launcher.class.getName())).flatMap(List::stream).toList());
+  /** The JVM flags that a page asks for. */
+  private static String flagsIn(Path page) throws IOException {
+    return blocks(page).stream()
+        .map(block -> block.group(2))
+        .filter(code -> code.contains("--add-opens"))
+        .findFirst()
+        .orElse("");
+  }
+
+  private void runCommand(String line) throws Exception {
+    if (line.contains("jdbc:sqlserver:")) {
+      parse(line);
+    } else if (!line.isBlank() && !line.matches(NOT_RUN)) {
+      String local =
+          onOurServers(line)
+              .replace("hdfs:///", "")
+              .replaceFirst("--rows \\d+", "--rows 1000 --runs 1");
+      Command.Result result = shell(local).in(line.startsWith("mvn ") ? checkout : folder).run();
+      boolean findsDifferences = line.matches("\\S*tabledelta (diff|run) .*|spark-submit .*");
+      result.assertStatus(findsDifferences && result.out().contains(" differ") ? 1 : 0);
     }
   }
 
-  private void runJava(String code) throws IOException, InterruptedException {
-    String method = code.contains("jdbc:") ? "void main() {} void example()" : "void main()";
+  private static void parse(String line) throws Exception {
+    String[] words =
+        shell("printf '%s\\n' " + line.substring(line.indexOf(' '))).run().out().split("\n");
+    PrintWriter none = new PrintWriter(Writer.nullWriter());
+    Main.commandLine(words[0], new Terminal(none, none, false, false)).parseArgs(words);
+  }
+
+  private void runJava(String code) throws Exception {
+    boolean needsSpark = code.contains("SparkDelta");
+    String imports = IMPORTS + (needsSpark ? SPARK_IMPORTS : "import io.tabledelta.keymap.*;\n");
     Files.writeString(
-        folder.resolve("Example.java"), IMPORTS + method + " throws Exception {\n" + code + "}");
-    run(code, 0, Stream.concat(JAVA.stream(), Stream.of("Example.java")).toList());
+        folder.resolve("Example.java"), imports + "void main() throws Exception {\n" + code + "}");
+    String libraries =
+        needsSpark
+            ? "@spark/jvm.flags -cp 'spark/target/tabledelta-spark.jar:spark/target/lib/*'"
+            : "-cp 'cli/target/tabledelta.jar:cli/target/lib/*:keymap/target/tabledelta-keymap.jar:keymap/target/lib/*'";
+    shell("java -XX:TieredStopAtLevel=1 @library.flags @page.flags " + libraries + " Example.java")
+        .in(folder)
+        .run()
+        .assertStatus(0);
   }
 
-  private void run(String example, int worstStatus, List<String> command)
-      throws IOException, InterruptedException {
-    Path log = folder.resolve("log.txt");
-    int status =
-        new ProcessBuilder(command)
-            .directory(folder.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start()
-            .waitFor();
-    assertThat(status).as("%s%n%s", example, Files.readString(log)).isBetween(0, worstStatus);
-  }
-
-  /** Stands in for {@code bin/tabledelta}. */
-  static final class Launcher {
-    public static void main(String[] arguments) {
-      if (Stream.of(arguments).noneMatch(argument -> argument.startsWith("jdbc:"))) {
-        Main.main(arguments);
-      }
-      try {
-        PrintWriter none = new PrintWriter(Writer.nullWriter());
-        Main.commandLine(arguments[0], new Terminal(none, none, false, false)).parseArgs(arguments);
-      } catch (RuntimeException e) {
-        System.err.println(e);
-        System.exit(Main.FAILURE);
+  private static String onOurServers(String code) throws Exception {
+    Matcher server = SERVER.matcher(code);
+    while (server.find()) {
+      if (!SERVERS.containsKey(server.group(1))) {
+        SERVERS.put(server.group(1), filledDatabase(server.group(1)));
       }
     }
+    return server.replaceAll(named -> Matcher.quoteReplacement(SERVERS.get(named.group(1))));
+  }
+
+  private static String filledDatabase(String kind) throws Exception {
+    String url = Servers.newDatabase(kind);
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement statement = connection.createStatement()) {
+      for (String sql : Files.readString(FILES.resolve(kind + ".sql")).split(";\n", 0)) {
+        statement.execute(sql);
+      }
+    }
+    return url;
+  }
+
+  private static Command shell(String script) {
+    String path =
+        "%s/bin:%s:%s/bin:%s"
+            .formatted(checkout, FILES, System.getProperty("java.home"), System.getenv("PATH"));
+    return new Command("sh", "-c", script)
+        .with("PATH", path)
+        .with("TABLEDELTA_BENCH_DATA", "data")
+        .with("SPARK_LOCAL_IP", "127.0.0.1");
   }
 }

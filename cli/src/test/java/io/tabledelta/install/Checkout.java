@@ -7,13 +7,27 @@ import java.nio.file.StandardCopyOption;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Copies of the project in which nothing has been built, as after a clone. */
-final class Checkout {
-  static final Path ROOT = Path.of(System.getProperty("tabledelta.root"));
+/** Copies of the project, as a clone would give them. */
+public final class Checkout {
+  public static final Path ROOT = Path.of(System.getProperty("tabledelta.root"));
 
   private static final Set<String> NOT_CLONED = Set.of(".git", ".build-lock", "target", "drivers");
 
+  private static boolean isPackaged;
+
   private Checkout() {}
+
+  /** One copy for all tests, in which {@code bin/package} has run. */
+  public static synchronized Path packaged() throws IOException, InterruptedException {
+    Path checkout = ROOT.resolve("cli/target/checkout");
+    if (!isPackaged) {
+      new Command("rm", "-rf", checkout).run().assertStatus(0);
+      Files.createDirectories(checkout.getParent());
+      new Command(copyTo(checkout).resolve("bin/package")).run().assertStatus(0);
+      isPackaged = true;
+    }
+    return checkout;
+  }
 
   static Path copyTo(Path folder) throws IOException {
     copy(ROOT, folder);

@@ -11,9 +11,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** A program run as a user would run it, with none of this JVM's Java settings. */
-final class Command {
-  record Result(int status, String out, String err) {
-    Result assertStatus(int expected) {
+public final class Command {
+  public record Result(int status, String out, String err) {
+    public Result assertStatus(int expected) {
       assertThat(status).as("exit status, after%n%s%s", out, err).isEqualTo(expected);
       return this;
     }
@@ -21,7 +21,7 @@ final class Command {
 
   private final ProcessBuilder builder;
 
-  Command(Object... words) {
+  public Command(Object... words) {
     builder = new ProcessBuilder(Arrays.stream(words).map(Object::toString).toList());
     builder
         .environment()
@@ -30,12 +30,12 @@ final class Command {
     with("JAVA_HOME", System.getProperty("java.home"));
   }
 
-  Command in(Path folder) {
+  public Command in(Path folder) {
     builder.directory(folder.toFile());
     return this;
   }
 
-  Command with(String variable, Object value) {
+  public Command with(String variable, Object value) {
     builder.environment().put(variable, value.toString());
     return this;
   }
@@ -49,7 +49,7 @@ final class Command {
     return this;
   }
 
-  Result run() throws IOException, InterruptedException {
+  public Result run() throws IOException, InterruptedException {
     Path out = Files.createTempFile("command", ".out");
     Path err = Files.createTempFile("command", ".err");
     Process process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();

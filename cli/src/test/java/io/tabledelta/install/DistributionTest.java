@@ -1,5 +1,6 @@
 package io.tabledelta.install;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tabledelta.install.Command.Result;
@@ -7,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeAll;
@@ -27,9 +29,14 @@ class DistributionTest {
 
   @BeforeAll
   static void install() throws Exception {
-    Path checkout = Checkout.copyTo(folder.resolve("checkout"));
     archives =
-        new Command(checkout.resolve("bin/package")).run().assertStatus(0).out().lines().toList();
+        new Command("sh", "-c", "ls \"$PWD\"/target/tabledelta-*")
+            .in(Checkout.packaged())
+            .run()
+            .assertStatus(0)
+            .out()
+            .lines()
+            .toList();
     installed = Files.createDirectory(folder.resolve("Program Files"));
     new Command("tar", "-xzf", archives.getFirst(), "--strip-components=1")
         .in(installed)
@@ -81,6 +88,22 @@ class DistributionTest {
     assertThat(found.assertStatus(0).err()).isEmpty();
     assertThat(work.resolve("keyed.csv")).hasContent("id,sk\nb,6\na,5\n");
     assertThat(installed.resolve("keymap/THIRD-PARTY.txt")).content().contains("chronicle-map");
+  }
+
+  @Test
+  void aKeyMapThatCannotBeWrittenLeavesNothingBehind() throws Exception {
+    Path work = Files.createDirectory(folder.resolve("full"));
+    Files.writeString(
+        work.resolve("dim.csv"),
+        IntStream.range(1, 100_000)
+            .mapToObj(id -> id + "," + id + "\n")
+            .collect(joining("", "sk,id\n", "")));
+    String script = "ulimit -f 2000; exec \"$0\" keymap dim.csv -k id --surrogate sk --to map";
+
+    Result result = new Command("sh", "-c", script, launcher).in(work).run();
+
+    assertThat(result.assertStatus(2).err()).contains("Cannot write map", "File too large");
+    assertThat(work.toFile().list()).containsExactly("dim.csv");
   }
 
   @Test

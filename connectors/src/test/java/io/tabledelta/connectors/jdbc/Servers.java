@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Throwaway database servers, each started on first use and gone when this JVM is. */
-final class Servers {
+public final class Servers {
   private static final int NOT_INSTALLED = 3;
   private static final Map<String, Optional<String>> URLS = new HashMap<>();
 
@@ -29,7 +29,7 @@ final class Servers {
   private Servers() {}
 
   /** The URL of a new, empty database on a {@code postgresql} or {@code mariadb} server. */
-  static synchronized String newDatabase(String kind) throws Exception {
+  public static synchronized String newDatabase(String kind) throws Exception {
     if (!URLS.containsKey(kind)) {
       URLS.put(kind, start(kind));
     }
