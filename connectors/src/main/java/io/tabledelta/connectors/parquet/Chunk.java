@@ -5,6 +5,7 @@ import static io.tabledelta.binary.MalformedException.require;
 import io.tabledelta.binary.Bytes;
 import io.tabledelta.binary.MalformedException;
 import io.tabledelta.column.Cells;
+import io.tabledelta.column.Undecoded;
 import io.tabledelta.connectors.format.BlockPool;
 import io.tabledelta.connectors.format.Codec;
 import io.tabledelta.connectors.parquet.Spec.Column;
@@ -36,14 +37,15 @@ final class Chunk {
     file.take(start > 0 && start < data ? start : data);
     List<Page> found = new ArrayList<>();
     for (long seen = 0; seen < entries; ) {
+      long address = file.address();
       PageHeader header = PageHeader.read(file);
       long body = file.take(header.size());
       if (header.type() == PageType.DICTIONARY) {
         require(dictionary == null, "a row group has two dictionaries");
-        dictionary = new Page(this, header, body, 0, entries);
+        dictionary = new Page(this, header, address, body, 0, entries);
       } else if (header.count() > 0) {
         require(header.count() <= entries - seen, "a page has too many values");
-        found.add(new Page(this, header, body, seen, seen + header.count()));
+        found.add(new Page(this, header, address, body, seen, seen + header.count()));
         seen += header.count();
       }
     }
@@ -117,6 +119,34 @@ final class Chunk {
       from++;
     }
     return from;
+  }
+
+  /** As {@link Undecoded#markUnlike}, for rows of the row group, and from {@code unlike[at]} on. */
+  boolean markUnlike(long row, Chunk other, long otherRow, int count, boolean[] unlike, int at) {
+    if (!leaf.storage().equals(other.leaf.storage())) {
+      return false;
+    }
+    for (int done = 0, size; done < count; done += size) {
+      Page ours = pages[pageOf(row + done)];
+      Page theirs = other.pages[other.pageOf(otherRow + done)];
+      int from = (int) (row + done - ours.first());
+      int otherFrom = (int) (otherRow + done - theirs.first());
+      size =
+          Math.min(
+              count - done,
+              Math.min(ours.header().count() - from, theirs.header().count() - otherFrom));
+      if (!(from == otherFrom && ours.isCopyOf(theirs))
+          && !ours.decoded()
+              .markUnlike(from, theirs.decoded(), otherFrom, size, unlike, at + done)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether the same bytes would give both chunks the same levels and stored values. */
+  boolean isFramedLike(Chunk other) {
+    return codec() == other.codec() && leaf.node().definition() == other.leaf.node().definition();
   }
 
   /** Tells its pages that the batch from row {@code first} is released, or will be read again. */

@@ -4,34 +4,27 @@ import static io.tabledelta.binary.MalformedException.require;
 
 import io.tabledelta.binary.Bytes;
 import io.tabledelta.binary.Conversion;
-import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.connectors.format.BlockPool.Lease;
 import io.tabledelta.connectors.format.Codec;
 import io.tabledelta.connectors.parquet.Spec.Encoding;
 import io.tabledelta.connectors.parquet.Spec.PageType;
 import io.tabledelta.memory.Memory;
-import java.util.Arrays;
-import java.util.stream.IntStream;
+import java.util.Objects;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /** A page that is decompressed and checked, and whose entries can be read in any order. */
 final class DecodedPage {
-  /** The size of one of a dictionary's {@link #entries}. */
-  static final int ENTRY_BYTES = Long.BYTES + Integer.BYTES;
-
-  private static final int[] EVERY_ROW = IntStream.range(0, Batch.MAX_ROWS).toArray();
-
   private final Chunk chunk;
   private final Lease memory;
   private final int count;
   private final PageValues values;
   private final Conversion conversion;
-  private final long entries;
+  private final @Nullable Dictionary dictionary;
 
-  /** Of a flat column: see {@link Runs#presence}. */
-  private long @Nullable [] presence;
+  /** Of a flat column. */
+  private Presence presence = Presence.ALL;
 
   /** Of a nested column: the addresses of a byte for each entry, or 0 if all levels are 0. */
   private long repetitions;
@@ -47,15 +40,18 @@ final class DecodedPage {
     this.stored = count;
     verifyChecksum(header, body);
     int encoding = header.encoding();
-    boolean isIndexed =
-        encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
+    boolean isIndexed = header.isIndexed();
     try (Lease scratch = chunk.pool().lease()) {
       Bytes in = open(header, body, ValueDecoder.isInPlace(encoding) ? memory : scratch);
       ValueDecoder decoder = new ValueDecoder(chunk.leaf(), in, stored, memory);
       this.values = isIndexed ? decoder.indexes(chunk) : decoder.decode(encoding);
     }
     this.conversion = isIndexed ? Conversion.NONE : chunk.leaf().decoding().conversion();
-    this.entries = header.type() == PageType.DICTIONARY ? convertEntries() : 0;
+    this.dictionary =
+        header.type() == PageType.DICTIONARY
+            ? new Dictionary(
+                values, count, chunk.leaf().decoding(), memory, chunk.pool().allocator())
+            : null;
   }
 
   private static void verifyChecksum(PageHeader header, long body) {
@@ -112,7 +108,7 @@ final class DecodedPage {
     }
     if (chunk.leaf().isFlat()) {
       presence = new Runs(definitionRuns, 1).presence(count);
-      stored = presence == null ? count : (int) (presence[presence.length - 1] >>> Integer.SIZE);
+      stored = presence.position(count);
       return;
     }
     repetitions = node.repetition() == 0 ? 0 : unpackLevels(repetitionRuns, node.repetition());
@@ -130,45 +126,14 @@ final class DecodedPage {
     return levels;
   }
 
-  private long convertEntries() {
-    long table = memory.take((long) ENTRY_BYTES * count);
-    try (Cells cells = new Cells(chunk.leaf().decoding().type(), chunk.pool().allocator())) {
-      for (int done = 0; done < count; done += cells.size()) {
-        cells.clear();
-        read(done, EVERY_ROW, 0, Math.min(EVERY_ROW.length, count - done), cells);
-        if (!conversion.equals(Conversion.NONE) && !cells.type().isWord()) {
-          keepBytes(cells);
-        }
-        storeEntries(cells, table + (long) ENTRY_BYTES * done);
-      }
-    }
-    return table;
-  }
-
-  /** The bytes that a conversion makes would end with the cells. */
-  private void keepBytes(Cells cells) {
-    long next = memory.take(Arrays.stream(cells.lengths(), 0, cells.size()).asLongStream().sum());
-    for (int row = 0; row < cells.size(); next += cells.length(row++)) {
-      Memory.copy(cells.address(row), next, cells.length(row));
-      cells.set(row, next, cells.length(row));
-    }
-  }
-
-  private static void storeEntries(Cells cells, long entry) {
-    for (int row = 0; row < cells.size(); row++, entry += ENTRY_BYTES) {
-      Memory.putLong(entry, cells.word(row));
-      Memory.putInt(entry + Long.BYTES, cells.length(row));
-    }
-  }
-
   /** How many cells {@link #read} can give. */
   int readable() {
     return chunk.leaf().isFlat() ? count : stored;
   }
 
-  /** Of a dictionary: the address of the word and length of each entry, ready for a cell. */
-  long entries() {
-    return entries;
+  /** Of a dictionary page. */
+  Dictionary dictionary() {
+    return Objects.requireNonNull(dictionary);
   }
 
   int repetition(int entry) {
@@ -186,31 +151,41 @@ final class DecodedPage {
   void read(int offset, int[] rows, int from, int to, Cells into) {
     int first = into.extend(to - from);
     int[] lengths = into.lengths();
-    if (presence == null) {
+    if (presence.isAll()) {
       values.fetch(offset, rows, from, to, into.words(), lengths, first - from);
     } else {
-      locate(presence, offset, rows, from, to, lengths, first - from);
+      presence.locate(offset, rows, from, to, lengths, first - from);
       values.fetch(0, lengths, first, into.size(), into.words(), lengths, 0);
     }
     conversion.apply(into, first);
   }
 
   /**
-   * Finds how many values lie before each row, or -1 for a NULL. From one row to the next, it need
-   * not count.
+   * Compares {@code count} rows of two flat columns that store values alike, and sets {@code
+   * unlike[at + i]} where they may differ. Returns false if the encodings are too far apart.
    */
-  private static void locate(
-      long[] presence, int offset, int[] rows, int from, int to, int[] positions, int shift) {
-    for (int i = from, next = -1, position = 0; i < to; i++) {
-      int row = offset + rows[i];
-      long word = presence[row >>> 5];
-      if (row != next) {
-        position = (int) (word >>> 32) + Integer.bitCount((int) word & ~(-1 << row));
-      }
-      int present = ((int) word >>> row) & 1;
-      positions[i + shift] = position | (present - 1);
-      position += present;
-      next = row + 1;
+  boolean markUnlike(
+      int row, DecodedPage other, int otherRow, int count, boolean[] unlike, int at) {
+    if (!values.isLike(other.values)) {
+      return false;
     }
+    // Between the rows that are NULL on one side only, the values lie side by side on both.
+    for (int done = 0; done < count; done++) {
+      int from = row + done;
+      int position = presence.position(from);
+      int distance = other.presence.position(otherRow + done) - position;
+      done += presence.countAlike(from, other.presence, otherRow + done, count - done);
+      for (int end = presence.position(row + done); position < end; position++) {
+        position += values.countAlike(position, other.values, position + distance, end - position);
+        if (position < end) {
+          from = presence.row(position, from);
+          unlike[at + from - row] = true;
+        }
+      }
+      if (done < count) {
+        unlike[at + done] = true;
+      }
+    }
+    return true;
   }
 }

@@ -1,6 +1,7 @@
 package io.tabledelta.connectors.parquet;
 
 import io.tabledelta.connectors.format.BlockPool.Lease;
+import io.tabledelta.memory.Memory;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Page {
   private final Chunk chunk;
   private final PageHeader header;
+  private final long start;
   private final long body;
   private final long first;
   private final long end;
@@ -21,8 +23,14 @@ final class Page {
   private @Nullable Lease memory;
   private volatile @Nullable DecodedPage decoded;
 
-  /** A page at the mapped address {@code body}, for the entries {@code [first, end)}. */
-  Page(Chunk chunk, PageHeader header, long body, long first, long end) {
+  /** The latest pages whose bytes proved the same, and not. Threads may race to note them. */
+  private @Nullable Page copy;
+
+  private @Nullable Page stranger;
+
+  /** A page for the entries {@code [first, end)}, with the mapped addresses of header and body. */
+  Page(Chunk chunk, PageHeader header, long start, long body, long first, long end) {
+    this.start = start;
     this.chunk = chunk;
     this.header = header;
     this.body = body;
@@ -55,6 +63,25 @@ final class Page {
       decoded = page;
     }
     return page;
+  }
+
+  /** Whether a page of a like chunk has the same entries, to judge by its undecoded bytes. */
+  boolean isCopyOf(Page other) {
+    if (other == copy || other == stranger) {
+      return other == copy;
+    }
+    long size = body - start + header.size();
+    boolean isCopy =
+        size == other.body - other.start + other.header.size()
+            && chunk.isFramedLike(other.chunk)
+            && Memory.equal(start, other.start, size)
+            && (!header.isIndexed() || chunk.dictionary().isCopyOf(other.chunk.dictionary()));
+    if (isCopy) {
+      copy = other;
+    } else {
+      stranger = other;
+    }
+    return isCopy;
   }
 
   /** Notes that the batch at this position of the row group is released, or will be read again. */

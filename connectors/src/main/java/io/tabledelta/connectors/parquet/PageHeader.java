@@ -62,4 +62,8 @@ record PageHeader(
         definition,
         isCompressed);
   }
+
+  boolean isIndexed() {
+    return encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
+  }
 }

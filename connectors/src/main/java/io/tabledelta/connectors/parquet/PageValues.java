@@ -16,6 +16,14 @@ sealed interface PageValues {
    */
   void fetch(int offset, int[] positions, int from, int to, long[] words, int[] lengths, int shift);
 
+  /** Whether values of one type are laid out alike here and there. */
+  default boolean isLike(PageValues other) {
+    return getClass() == other.getClass();
+  }
+
+  /** How many of {@code count} values come before the first that differs in like {@code other}. */
+  int countAlike(int position, PageValues other, int otherPosition, int count);
+
   /** The values of a page that has only NULLs. */
   record None() implements PageValues {
     @Override
@@ -23,6 +31,11 @@ sealed interface PageValues {
         int offset, int[] positions, int from, int to, long[] words, int[] lengths, int shift) {
       Arrays.fill(words, from + shift, to + shift, 0);
       Arrays.fill(lengths, from + shift, to + shift, Cells.NULL);
+    }
+
+    @Override
+    public int countAlike(int position, PageValues other, int otherPosition, int count) {
+      return count;
     }
   }
 
@@ -41,6 +54,13 @@ sealed interface PageValues {
         lengths[i + shift] = absent;
       }
     }
+
+    @Override
+    public int countAlike(int position, PageValues other, int otherPosition, int count) {
+      long theirs = ((Words) other).address + (long) width * otherPosition;
+      return (int)
+          (mismatch(address + (long) width * position, theirs, (long) width * count) / width);
+    }
   }
 
   record Bits(long address) implements PageValues {
@@ -56,6 +76,22 @@ sealed interface PageValues {
         lengths[i + shift] = absent;
       }
     }
+
+    @Override
+    public int countAlike(int position, PageValues other, int otherPosition, int count) {
+      Bits theirs = (Bits) other;
+      for (int done = 0; done < count; done += Integer.SIZE) {
+        int difference = bits(position + done) ^ theirs.bits(otherPosition + done);
+        if (difference != 0) {
+          return Math.min(count, done + Integer.numberOfTrailingZeros(difference));
+        }
+      }
+      return count;
+    }
+
+    private int bits(int position) {
+      return (int) (Memory.getLong(address + (position >>> 3)) >>> (position & 7));
+    }
   }
 
   record FixedBytes(long address, int width) implements PageValues {
@@ -67,6 +103,13 @@ sealed interface PageValues {
         words[i + shift] = (address + (long) width * (offset + positions[i])) & ~absent;
         lengths[i + shift] = width | absent;
       }
+    }
+
+    @Override
+    public int countAlike(int position, PageValues other, int otherPosition, int count) {
+      long theirs = ((FixedBytes) other).address + (long) width * otherPosition;
+      return (int)
+          (mismatch(address + (long) width * position, theirs, (long) width * count) / width);
     }
   }
 
@@ -86,6 +129,39 @@ sealed interface PageValues {
         lengths[i + shift] = ((int) (startAndEnd >>> 32) - start) | absent;
       }
     }
+
+    @Override
+    public int countAlike(int position, PageValues other, int otherPosition, int count) {
+      Strings theirs = (Strings) other;
+      int start = offset(position);
+      int otherStart = theirs.offset(otherPosition);
+      int size = offset(position + count) - start;
+      long alike =
+          mismatch(
+              data + start,
+              theirs.data + otherStart,
+              Math.min(size, theirs.offset(otherPosition + count) - otherStart));
+      if (alike == size && gap > 0) {
+        return count; // The gaps hold the lengths.
+      }
+      int done = 0;
+      for (; done < count; done++) {
+        int end = offset(position + done + 1) - start;
+        if (end > alike || end != theirs.offset(otherPosition + done + 1) - otherStart) {
+          break;
+        }
+      }
+      return done;
+    }
+
+    @Override
+    public boolean isLike(PageValues other) {
+      return other instanceof Strings strings && strings.gap == gap;
+    }
+
+    private int offset(int position) {
+      return Memory.getInt(offsets + 4L * position);
+    }
   }
 
   /**
@@ -97,17 +173,44 @@ sealed interface PageValues {
     @Override
     public void fetch(
         int offset, int[] positions, int from, int to, long[] words, int[] lengths, int shift) {
-      long entries = dictionary.decoded().entries();
-      long stride = width;
-      long first = address + stride * offset;
-      long mask = (1L << (Byte.SIZE * width)) - 1;
+      Dictionary entries = dictionary.decoded().dictionary();
       for (int i = from; i < to; i++) {
         int absent = positions[i] >> 31;
-        long index = Memory.getLong(first + stride * (positions[i] & ~absent)) & mask;
-        long entry = entries + DecodedPage.ENTRY_BYTES * index;
-        words[i + shift] = Memory.getLong(entry) & ~absent;
-        lengths[i + shift] = Memory.getInt(entry + Long.BYTES) | absent;
+        long index = index(offset + (positions[i] & ~absent));
+        words[i + shift] = entries.word(index) & ~absent;
+        lengths[i + shift] = entries.length(index) | absent;
       }
     }
+
+    @Override
+    public int countAlike(int position, PageValues other, int otherPosition, int count) {
+      Indexed theirs = (Indexed) other;
+      Dictionary entries = dictionary.decoded().dictionary();
+      Dictionary otherEntries = theirs.dictionary.decoded().dictionary();
+      for (int done = 0; done < count; done++) {
+        long index = index(position + done);
+        long otherIndex = theirs.index(otherPosition + done);
+        if (!entries.isTwin(index, otherEntries, otherIndex)
+            && !entries.compare(index, otherEntries, otherIndex)) {
+          return done;
+        }
+      }
+      return count;
+    }
+
+    private long index(int position) {
+      return Memory.getLong(address + (long) width * position) & ~(-1L << (Byte.SIZE * width));
+    }
+  }
+
+  /** How many of {@code size} bytes come before the first that differs. */
+  private static long mismatch(long left, long right, long size) {
+    for (long at = 0; at < size; at += Long.BYTES) {
+      long difference = Memory.getLong(left + at) ^ Memory.getLong(right + at);
+      if (difference != 0) {
+        return Math.min(size, at + (Long.numberOfTrailingZeros(difference) >>> 3));
+      }
+    }
+    return size;
   }
 }

@@ -3,6 +3,7 @@ package io.tabledelta.connectors.parquet;
 import io.tabledelta.binary.MalformedException;
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
+import io.tabledelta.column.Undecoded;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -40,9 +41,7 @@ final class ParquetBatch implements Batch {
 
   @Override
   public void read(int[] columns, int[] rows, int from, int to, Cells[] into) {
-    if (isReleased) {
-      setReleased(false);
-    }
+    wake();
     for (int i = 0; i < columns.length; i++) {
       Chunk chunk = flat[columns[i]];
       if (chunk == null) {
@@ -58,6 +57,33 @@ final class ParquetBatch implements Batch {
     }
   }
 
+  @Override
+  public @Nullable Undecoded undecoded(int column) {
+    wake();
+    Chunk chunk = flat[column];
+    return chunk == null ? null : new Stored(chunk, first);
+  }
+
+  private record Stored(Chunk chunk, long first) implements Undecoded {
+    @Override
+    public boolean markUnlike(int row, Undecoded other, int otherRow, int count, boolean[] unlike) {
+      try {
+        return other instanceof Stored theirs
+            && chunk.markUnlike(
+                first + row, theirs.chunk, theirs.first + otherRow, count, unlike, row);
+      } catch (MalformedException _) {
+        return false; // Reading the two will tell which is damaged.
+      }
+    }
+  }
+
+  private void wake() {
+    if (isReleased) {
+      setReleased(false);
+    }
+  }
+
+  @Override
   public void release() {
     setReleased(true);
   }

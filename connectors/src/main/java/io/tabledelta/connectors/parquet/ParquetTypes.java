@@ -19,6 +19,8 @@ import io.tabledelta.value.Scalar;
 import io.tabledelta.value.Values;
 import java.nio.ByteOrder;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Parquet's types as ours, and ours as Parquet's. */
 final class ParquetTypes {
@@ -60,6 +62,22 @@ final class ParquetTypes {
       case BYTE_ARRAY -> Decoding.plain(byteArray(logical, converted));
       case FIXED_BYTES, INT96 -> fixed(leaf.width(), logical, converted);
     };
+  }
+
+  /** All that decides, besides a leaf's type, what its stored values mean. */
+  static String storage(Node leaf, Decoding decoding) {
+    Struct element = leaf.element();
+    int logical = element.struct(Element.LOGICAL).choice();
+    Struct detail = element.struct(Element.LOGICAL).struct(logical);
+    List<Object> facts = new ArrayList<>(List.of(leaf.physical(), leaf.width()));
+    if (!decoding.conversion().equals(Conversion.NONE)) {
+      facts.add(logical);
+      facts.add(element.number(Element.CONVERTED, -1));
+      facts.add(element.number(Element.SCALE, 0));
+      facts.add(detail.number(Detail.SCALE, 0));
+      facts.add(detail.flag(Detail.IS_SIGNED, true));
+    }
+    return facts.toString();
   }
 
   private static Decoding integer(int bits, int logical, Struct detail, int converted) {

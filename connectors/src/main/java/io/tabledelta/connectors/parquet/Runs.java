@@ -3,7 +3,6 @@ package io.tabledelta.connectors.parquet;
 import io.tabledelta.binary.Bytes;
 import io.tabledelta.binary.MalformedException;
 import io.tabledelta.memory.Memory;
-import org.jspecify.annotations.Nullable;
 
 /** Decodes levels and dictionary indexes: small integers in repeated and bit-packed runs. */
 final class Runs {
@@ -76,14 +75,11 @@ final class Runs {
     return faults;
   }
 
-  /**
-   * Decodes 1-bit levels. Each word covers 32 rows: its low half tells which are present, its high
-   * half how many were before them. A last word has only the count. Null if all are present.
-   */
-  long @Nullable [] presence(int count) {
+  /** Decodes the 1-bit levels of a flat column. */
+  Presence presence(int count) {
     next(count);
     if (length == count && packed == 0 && repeated == 1) {
-      return null;
+      return Presence.ALL;
     }
     long[] words = new long[count / Integer.SIZE + 2];
     for (int done = 0; ; next(count - done)) {
@@ -95,18 +91,7 @@ final class Runs {
         break;
       }
     }
-    return rank(words) == count ? null : words;
-  }
-
-  /** Fills in the high halves, and returns the total. */
-  private static long rank(long[] words) {
-    long before = 0;
-    for (int i = 0; i < words.length; i++) {
-      int present = Long.bitCount(words[i]);
-      words[i] |= before << Integer.SIZE;
-      before += present;
-    }
-    return before;
+    return Presence.of(words, count);
   }
 
   private void mark(long[] words, int first) {

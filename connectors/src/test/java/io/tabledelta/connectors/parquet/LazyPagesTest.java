@@ -1,0 +1,241 @@
+package io.tabledelta.connectors.parquet;
+
+import static io.tabledelta.connectors.format.BinaryFixtures.fixture;
+import static io.tabledelta.connectors.format.BinaryFixtures.run;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tabledelta.TableDelta;
+import io.tabledelta.column.Batch;
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.Undecoded;
+import io.tabledelta.result.ChangeKind;
+import io.tabledelta.spi.Run;
+import io.tabledelta.spi.TableReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Pages are decoded late, compared as they are stored, and given back early. */
+class LazyPagesTest {
+  /** A column of every layout, from a number that may be NULL. */
+  private static final String LAYOUTS =
+      """
+      select v, v::integer small, v % 2 = 0 flag, repeat('é', v % 5) || (v // 3) "text",
+        md5(v::text)::uuid id, ['', 'a', 'the longest of the three'][v % 3 + 1] coded,
+        (v % 9)::decimal(38, 2) wide, date '2024-01-01' + (v % 300)::integer "day"
+      """;
+
+  private static Connection duckDb;
+  @TempDir private Path folder;
+
+  @BeforeAll
+  static void connect() throws SQLException {
+    duckDb = DriverManager.getConnection("jdbc:duckdb:");
+  }
+
+  @AfterAll
+  static void disconnect() throws SQLException {
+    duckDb.close();
+  }
+
+  private Path write(String name, String query, String options) throws SQLException {
+    Path file = folder.resolve(name);
+    try (Statement statement = duckDb.createStatement()) {
+      statement.execute("copy (%s) to '%s' (format parquet, %s)".formatted(query, file, options));
+    }
+    return file;
+  }
+
+  private Path layouts(String name, String value, String options) throws SQLException {
+    return write(name, LAYOUTS + "from (select " + value + " v from range(3000) t(i))", options);
+  }
+
+  private record Scanned(TableReader reader, List<Batch> batches, Run run)
+      implements AutoCloseable {
+    static Scanned of(Path file, Run run) {
+      TableReader reader = ParquetFiles.table(file).open(run);
+      List<Batch> batches = new ArrayList<>();
+      reader.splits(reader.schema().allColumns()).forEach(split -> split.scan(batches::add));
+      return new Scanned(reader, batches, run);
+    }
+
+    Cells read(int batch, int column) {
+      Cells cells = new Cells(reader.schema().field(column).type(), run.allocator());
+      batches.get(batch).read(new int[] {column}, new Cells[] {cells});
+      return cells;
+    }
+
+    @Override
+    public void close() {
+      reader.close();
+    }
+  }
+
+  /** Compares stretches both ways, and returns the share that needed no decoding into cells. */
+  private static double compareAsCellsDo(Path left, Path right, int batchRows) {
+    Random random = new Random(1);
+    int told = 0;
+    int asked = 0;
+    try (Run run = run(batchRows);
+        Scanned ours = Scanned.of(left, run);
+        Scanned theirs = Scanned.of(right, run)) {
+      for (int trial = 0; trial < 400; trial++) {
+        int column = random.nextInt(ours.reader.schema().size());
+        int batch = random.nextInt(Math.min(ours.batches.size(), theirs.batches.size()));
+        Undecoded stored = ours.batches.get(batch).undecoded(column);
+        if (stored == null) {
+          continue;
+        }
+        int size = Math.min(ours.batches.get(batch).size(), theirs.batches.get(batch).size());
+        int row = random.nextInt(size);
+        int otherRow = Math.max(0, row - 3 * random.nextInt(2));
+        int count = 1 + random.nextInt(size - row);
+        boolean[] unlike = new boolean[batchRows];
+        Undecoded other = requireNonNull(theirs.batches.get(batch).undecoded(column));
+        asked++;
+        if (stored.markUnlike(row, other, otherRow, count, unlike)) {
+          Cells cells = ours.read(batch, column);
+          Cells otherCells = theirs.read(batch, column);
+          boolean[] expected = new boolean[batchRows];
+          for (int i = 0; i < count; i++) {
+            expected[row + i] = !cells.identical(row + i, otherCells, otherRow + i);
+          }
+          assertThat(unlike).as("trial %d, column %d", trial, column).isEqualTo(expected);
+          told++;
+        }
+      }
+    }
+    return (double) told / asked;
+  }
+
+  @ParameterizedTest
+  @CsvSource({"v1, 0", "v1, 1", "v2, 0", "v2, 1"})
+  void storedValuesCompareAsTheirCellsDo(String version, int shift) throws SQLException {
+    String options = "parquet_version " + version + ", row_group_size 2048, compression ";
+    String sparse = "if(hash(j) % 17 = 0 or j between 900 and 1000, null, j)";
+    String changed =
+        "case hash(i, 1) % 40 when 0 then null when 1 then i + 1 else " + sparse + " end";
+    Path right = layouts("right", sparse.replace("j", "i"), options + "zstd");
+    Path left =
+        layouts("left", changed.replace("j", "abs(i - " + 3 * shift + ")"), options + "snappy");
+    Path dense = layouts("dense", "i", options + "snappy");
+    assertThat(compareAsCellsDo(left, right, 700)).isEqualTo(1);
+    assertThat(compareAsCellsDo(dense, left, 700)).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"v1-dictionaries", "v2-deltas"})
+  void stretchesMaySpanPages(String name) {
+    Path file = fixture(name + ".parquet");
+    assertThat(compareAsCellsDo(file, file, 25)).isGreaterThan(0.5);
+  }
+
+  @Test
+  void unlikeEncodingsAreLeftToTheCells() throws SQLException {
+    Path coded = layouts("coded", "i % 50", "parquet_version v1");
+    Path plain = layouts("plain", "i % 50", "parquet_version v2, dictionary_size_limit 0");
+    assertThat(compareAsCellsDo(coded, plain, 700)).isLessThan(0.5);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "['a', 'b'][i % 2 + 1] | ['a', 'c'][i % 2 + 1]",
+        "(i % 2 * -1)::integer | (i % 2 * 4294967295)::uinteger",
+        "(i % 2)::decimal(9, 1) | (i % 2 / 10)::decimal(9, 2)"
+      })
+  void equalBytesMayHoldOtherValues(String older, String newer) throws SQLException {
+    Path[] files = new Path[2];
+    for (int side = 0; side < files.length; side++) {
+      String query = "select i, " + (side == 0 ? older : newer) + " v from range(100) t(i)";
+      files[side] = write("side" + side, query, "compression snappy");
+    }
+    assertThat(
+            TableDelta.diff(ParquetFiles.table(files[0]), ParquetFiles.table(files[1]))
+                .key("i")
+                .run()
+                .count(ChangeKind.CHANGED_TYPE1))
+        .isEqualTo(50);
+  }
+
+  @Test
+  void identicalPagesAreNotDecompressed() throws IOException, SQLException {
+    Path file = layouts("file", "nullif(i, 7)", "compression zstd");
+    try (Run run = run(700);
+        Scanned ours = Scanned.of(file, run);
+        Scanned theirs = Scanned.of(Files.copy(file, folder.resolve("copy")), run)) {
+      boolean[] unlike = new boolean[700];
+      for (int column : ours.reader.schema().allColumns()) {
+        Undecoded other = requireNonNull(theirs.batches.get(1).undecoded(column));
+        Undecoded stored = requireNonNull(ours.batches.get(1).undecoded(column));
+        assertThat(stored.markUnlike(5, other, 5, 600, unlike)).isTrue();
+      }
+      assertThat(unlike).containsOnly(false);
+      assertThat(run.allocator().used()).isZero();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void damageIsBlamedOnItsOwnFile(boolean isOld) throws IOException, SQLException {
+    String query = "select i, 'text ' || i v from range(100) t(i)";
+    Path sound = write("sound", query, "compression uncompressed");
+    String bytes = Files.readString(sound, ISO_8859_1).replace("text 50", "textÿ50");
+    Path damaged = Files.writeString(folder.resolve("damaged"), bytes, ISO_8859_1);
+    Path older = isOld ? damaged : sound;
+    Path newer = isOld ? sound : damaged;
+    assertThatThrownBy(
+            () ->
+                TableDelta.diff(ParquetFiles.table(older), ParquetFiles.table(newer))
+                    .key("i")
+                    .run())
+        .hasMessageContainingAll("\"v\" of " + damaged, "UTF-8");
+  }
+
+  /** The views of a batch in use must outlive whatever is done with the batches around it. */
+  @Test
+  void releasedBatchesAreReadAgainAndSpareTheOthers() throws SQLException {
+    String query = "select 'row ' || i, 'code ' || i // 700 from range(8192) t(i)";
+    try (Run run = run(500);
+        Scanned file = Scanned.of(write("file", query, "row_group_size 2048"), run)) {
+      List<Integer> firsts = new ArrayList<>(List.of(0));
+      file.batches.forEach(batch -> firsts.add(firsts.getLast() + batch.size()));
+      Random random = new Random(1);
+      for (int trial = 0; trial < 40; trial++) {
+        int batch = random.nextInt(file.batches.size());
+        Cells rows = file.read(batch, 0);
+        Cells codes = file.read(batch, 1);
+        for (int other = 0; other < file.batches.size(); other++) {
+          if (other != batch) {
+            file.read(other, random.nextInt(2));
+            file.batches.get(other).release();
+          }
+        }
+        for (int row = 0; row < rows.size(); row++) {
+          int number = firsts.get(batch) + row;
+          assertThat(rows.string(row) + codes.string(row))
+              .isEqualTo("row " + number + "code " + number / 700);
+        }
+        file.batches.get(batch).release();
+      }
+    }
+  }
+}
