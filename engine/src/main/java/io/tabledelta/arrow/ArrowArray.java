@@ -2,6 +2,7 @@ package io.tabledelta.arrow;
 
 import io.tabledelta.binary.MalformedException;
 import io.tabledelta.column.Cells;
+import io.tabledelta.column.StoredColumn;
 import io.tabledelta.memory.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -41,12 +42,8 @@ public record ArrowArray(
     return address(1, length == 0 ? 0 : (length + 1L) * width);
   }
 
-  static boolean bit(long bits, int row) {
-    return (Memory.getByte(bits + (row >>> 3)) >>> (row & 7) & 1) != 0;
-  }
-
   static boolean isNull(long validity, int row) {
-    return validity != 0 && !bit(validity, row);
+    return validity != 0 && StoredColumn.bit(validity, row) == 0;
   }
 
   /** A signed integer of {@code width} bytes. */

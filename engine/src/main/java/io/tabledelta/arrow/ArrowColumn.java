@@ -63,7 +63,7 @@ public final class ArrowColumn {
 
   /** Appends the whole of a dictionary's values to {@code known}, or to new cells. */
   public static Cells dictionary(ArrowArray values, @Nullable Cells known, Allocator allocator) {
-    ArrowColumn column = new ArrowColumn(values, allocator).checked();
+    ArrowColumn column = new ArrowColumn(values, allocator);
     Cells cells = Objects.requireNonNullElseGet(known, () -> new Cells(column.type, allocator));
     column.read(0, IntStream.range(0, column.length).toArray(), 0, column.length, cells);
     return cells;
@@ -93,7 +93,7 @@ public final class ArrowColumn {
     ArrowArray ends = array.children().getFirst();
     int width = ArrowTypes.width(ArrowTypes.storage(ends.field()));
     long address = ends.address(1, (long) width * ends.length());
-    ArrowColumn values = new ArrowColumn(array.children().getLast(), allocator).checked();
+    ArrowColumn values = new ArrowColumn(array.children().getLast(), allocator);
     int runs = Math.min(ends.length(), values.length);
     return (offset, rows, from, to, into) -> {
       int[] found = new int[to - from];
@@ -116,17 +116,6 @@ public final class ArrowColumn {
 
   ColumnType type() {
     return type;
-  }
-
-  ArrowColumn checked() {
-    check(0, length);
-    return this;
-  }
-
-  /** Must pass before any of these rows is read. */
-  void check(int offset, int count) {
-    require(offset + count <= length, "a column has too few rows");
-    layout.check(offset, count);
   }
 
   /** The rows from {@code offset} on; null unless their buffers alone say what they hold. */

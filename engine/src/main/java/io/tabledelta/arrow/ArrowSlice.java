@@ -49,7 +49,9 @@ public final class ArrowSlice implements Batch {
     @Nullable ArrowColumn[] columns = new ArrowColumn[schema.size()];
     for (int column : wanted) {
       try {
-        columns[column] = new ArrowColumn(arrays.apply(column), allocator);
+        ArrowArray array = arrays.apply(column);
+        MalformedException.require(array.length() >= size, "a column has too few rows");
+        columns[column] = new ArrowColumn(array, allocator);
       } catch (MalformedException e) {
         throw e.in(table, schema.field(column).name());
       }
@@ -67,20 +69,10 @@ public final class ArrowSlice implements Batch {
     }
   }
 
-  /** Checks the rows {@code [from, to)} and hands them over as batches. */
+  /** Hands over the rows {@code [from, to)} as batches. */
   public void scan(int from, int to, Run run, Consumer<Batch> batches) {
     for (int first = from, count; first < to; first += count) {
       count = Math.min(run.batchRows(), to - first);
-      for (int c = 0; c < columns.length; c++) {
-        ArrowColumn column = columns[c];
-        try {
-          if (column != null) {
-            column.check(first, count);
-          }
-        } catch (MalformedException e) {
-          throw e.in(table, schema.field(c).name());
-        }
-      }
       batches.accept(new ArrowSlice(table, schema, columns, first, count));
     }
   }

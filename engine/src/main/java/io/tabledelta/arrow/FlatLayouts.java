@@ -27,13 +27,12 @@ final class FlatLayouts {
   static Layout of(ArrowArray array, ArrowType type) {
     return switch (type.getTypeID()) {
       case Null -> FlatLayouts::readNulls;
-      case Bool -> {
-        long bits = array.address(1, (array.length() + 7L) / 8);
-        yield byRow(array, (row, into) -> into.addWord(ArrowArray.bit(bits, row) ? 1 : 0));
-      }
-      case Utf8, Binary -> new Strings(array, Integer.BYTES, type instanceof ArrowType.Utf8);
+      case Bool ->
+          new Plain(
+              StoredColumn.ofBits(array.validity(), array.address(1, (array.length() + 7L) / 8)));
+      case Utf8, Binary -> strings(array, Integer.BYTES, type instanceof ArrowType.Utf8);
       case LargeUtf8, LargeBinary ->
-          new Strings(array, Long.BYTES, type instanceof ArrowType.LargeUtf8);
+          strings(array, Long.BYTES, type instanceof ArrowType.LargeUtf8);
       case Utf8View, BinaryView -> views(array);
       default -> fixed(array, ArrowTypes.width(type), type instanceof ArrowType.FixedSizeBinary);
     };
@@ -95,103 +94,71 @@ final class FlatLayouts {
         });
   }
 
-  /** Values that lie end to end, between offsets of {@code width} bytes. */
-  private static final class Strings implements Layout {
-    private final ArrowArray array;
-    private final int width;
-    private final boolean isText;
-    private final long offsets;
-    private final long data;
-    private final Layout reader;
+  private static Layout strings(ArrowArray array, int width, boolean isText) {
+    long offsets = array.offsets(width);
+    long data = array.address(2, 0);
+    long size = array.buffers().get(2).byteSize();
+    Layout unchecked =
+        width == Integer.BYTES
+            ? new Plain(StoredColumn.ofBytes(array.validity(), offsets, data, size))
+            : byRow(
+                array,
+                (row, into) -> {
+                  long start = integer(offsets, width, row);
+                  long length = integer(offsets, width, row + 1L) - start;
+                  require(length >= 0 && length <= Cells.MAX_LENGTH, OUTSIDE);
+                  into.addView(data + start, (int) length);
+                });
+    return new Strings(unchecked, data, size, isText);
+  }
 
-    Strings(ArrowArray array, int width, boolean isText) {
-      this.array = array;
-      this.width = width;
-      this.isText = isText;
-      this.offsets = array.offsets(width);
-      this.data = array.address(2, 0);
-      this.reader =
-          width == Integer.BYTES
-              ? new Plain(
-                  StoredColumn.ofBytes(
-                      array.validity(), offsets, data, array.buffers().get(2).byteSize()))
-              : byRow(array, (row, into) -> into.addView(data + start(row), length(row)));
-    }
-
-    private long start(int row) {
-      return width == Integer.BYTES
-          ? Memory.getInt(offsets + 4L * row)
-          : Memory.getLong(offsets + 8L * row);
-    }
-
-    private int length(int row) {
-      return (int) (start(row + 1) - start(row));
-    }
-
+  /** Values that lie end to end, between offsets. Each is checked when it is read. */
+  private record Strings(Layout unchecked, long data, long size, boolean isText) implements Layout {
     @Override
     public void read(int offset, int[] rows, int from, int to, Cells into) {
       int first = into.size();
-      reader.read(offset, rows, from, to, into);
+      unchecked.read(offset, rows, from, to, into);
       require(lieInside(into, first), OUTSIDE);
+      if (isText) {
+        checkText(into, first);
+      }
     }
 
     @Override
     public @Nullable StoredColumn stored() {
-      return reader.stored();
+      return unchecked.stored();
     }
 
-    /** The offsets were checked, but in a mapped file they may have been overwritten since. */
     private boolean lieInside(Cells cells, int first) {
-      long size = array.buffers().get(2).byteSize();
       long[] words = cells.words();
       int[] lengths = cells.lengths();
       long faults = 0;
       for (int row = first; row < cells.size(); row++) {
         long start = words[row] - data;
+        int length = lengths[row];
         faults |=
-            lengths[row] == Cells.NULL ? 0 : start | lengths[row] | (size - start - lengths[row]);
+            words[row] == 0 && length == Cells.NULL
+                ? 0
+                : start | length | (Cells.MAX_LENGTH - length) | (size - start - length);
       }
       return faults >= 0;
     }
 
-    @Override
-    public void check(int offset, int count) {
-      if (count == 0) {
-        return;
-      }
-      long first = start(offset);
-      long end = start(offset + count);
-      require(
-          first >= 0 && end <= array.buffers().get(2).byteSize() && ascend(offset, count), OUTSIDE);
-      if (isText
-          && !(Utf8.isValid(data + first, end - first) && startAtCharacters(offset, count, end))) {
-        // The bytes under a NULL may be anything.
-        long validity = array.validity();
-        for (int row = offset; row < offset + count; row++) {
-          Utf8.check(data + start(row), isNull(validity, row) ? 0 : length(row));
+    /** Cells that adjoin are checked as one text, provided that each starts a character. */
+    private static void checkText(Cells cells, int first) {
+      long start = 0;
+      long end = 0;
+      for (int row = first; row < cells.size(); row++) {
+        if (cells.length(row) > 0) {
+          long address = cells.address(row);
+          if (address != end || Utf8.isContinuation(Memory.getByte(address))) {
+            Utf8.check(start, end - start);
+            start = address;
+          }
+          end = address + cells.length(row);
         }
       }
-    }
-
-    /** Whether every length is one that a cell can have. */
-    private boolean ascend(int offset, int count) {
-      long faults = 0;
-      long end = start(offset);
-      for (int row = offset + 1; row <= offset + count; row++) {
-        long next = start(row);
-        faults |= next | (next - end) | (Cells.MAX_LENGTH - (next - end));
-        end = next;
-      }
-      return faults >= 0;
-    }
-
-    private boolean startAtCharacters(int offset, int count, long end) {
-      for (int row = offset; row < offset + count && start(row) < end; row++) {
-        if (Utf8.isContinuation(Memory.getByte(data + start(row)))) {
-          return false;
-        }
-      }
-      return true;
+      Utf8.check(start, end - start);
     }
   }
 }

@@ -10,9 +10,6 @@ interface Layout {
   /** Appends the cells at {@code offset + rows[from..to)} as they are stored. */
   void read(int offset, int[] rows, int from, int to, Cells into);
 
-  /** Checks whatever {@link #read} takes on trust of these rows. */
-  default void check(int offset, int count) {}
-
   /** The buffers, if they are all that {@link #read} looks at. */
   default @Nullable StoredColumn stored() {
     return null;

@@ -71,7 +71,7 @@ final class NestedLayout implements Layout {
   }
 
   private Writer leaf(ArrowArray array) {
-    ArrowColumn column = new ArrowColumn(array, allocator).checked();
+    ArrowColumn column = new ArrowColumn(array, allocator);
     int[] firstRow = {0};
     return (row, output) -> {
       Cells cell = output.leaves.computeIfAbsent(column.type(), type -> new Cells(type, allocator));

@@ -17,7 +17,7 @@ public final class Utf8 {
     }
   }
 
-  public static void check(long address, int length) {
+  public static void check(long address, long length) {
     MalformedException.require(isValid(address, length), FAULT);
   }
 

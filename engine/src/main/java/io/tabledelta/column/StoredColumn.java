@@ -6,7 +6,7 @@ import java.util.Arrays;
 /**
  * The addresses of one off-heap column in Arrow's layout.
  *
- * @param width how many bytes each row has in {@code values}
+ * @param width how many whole bytes each row has in {@code values}
  * @param validity a bit for each row, set where it is not NULL; 0 if no row is NULL
  * @param values the values, or for {@link Shape#BYTES} the offsets into {@code data}
  */
@@ -14,10 +14,15 @@ public record StoredColumn(
     Shape shape, int width, long validity, long values, long data, long dataSize) {
   /** How values lie in memory. */
   public enum Shape {
+    BITS,
     INT,
     LONG,
     FIXED_BYTES,
     BYTES
+  }
+
+  public static StoredColumn ofBits(long validity, long bits) {
+    return new StoredColumn(Shape.BITS, 0, validity, bits, 0, 0);
   }
 
   /** Integers of four or eight bytes. */
@@ -41,6 +46,7 @@ public record StoredColumn(
     int[] lengths = into.lengths();
     long first = values + (long) width * offset;
     switch (shape) {
+      case BITS -> readBits(offset, rows, from, to, words, shift);
       case INT -> readInts(first, rows, from, to, words, shift);
       case LONG -> readLongs(first, rows, from, to, words, shift);
       case FIXED_BYTES -> readAddresses(first, rows, from, to, words, shift);
@@ -51,6 +57,17 @@ public record StoredColumn(
     }
     if (validity != 0) {
       readNulls(offset, rows, from, to, words, lengths, shift);
+    }
+  }
+
+  /** One of the bits that start at an address. */
+  public static int bit(long bits, int row) {
+    return Memory.getByte(bits + (row >>> 3)) >>> (row & 7) & 1;
+  }
+
+  private void readBits(int offset, int[] rows, int from, int to, long[] words, int shift) {
+    for (int i = from; i < to; i++) {
+      words[i + shift] = bit(values, offset + rows[i]);
     }
   }
 
@@ -84,8 +101,7 @@ public record StoredColumn(
   private void readNulls(
       int offset, int[] rows, int from, int to, long[] words, int[] lengths, int shift) {
     for (int i = from; i < to; i++) {
-      int row = offset + rows[i];
-      int present = -((Memory.getByte(validity + (row >>> 3)) >>> (row & 7)) & 1);
+      int present = -bit(validity, offset + rows[i]);
       words[i + shift] &= present;
       lengths[i + shift] |= ~present;
     }

@@ -21,15 +21,36 @@ public record StoredRows(StoredColumn column, int offset, Object encoding) imple
         && encoding.equals(theirs.encoding))) {
       return false;
     }
-    if (!haveEqualValues(row, theirs, otherRow, count)) {
-      for (int i = 0; i < count; i++) {
-        unlike[row + i] |= !haveEqualValues(row + i, theirs, otherRow + i, 1);
-      }
+    if (column.shape() == StoredColumn.Shape.BITS) {
+      markBits(
+          column.values(), row, theirs.column.values(), theirs.offset + otherRow, count, unlike);
+    } else {
+      markValues(row, theirs, otherRow, count, unlike);
     }
     if ((column.validity() | theirs.column.validity()) != 0) {
-      markNulls(row, theirs, otherRow, count, unlike);
+      markBits(
+          column.validity(),
+          row,
+          theirs.column.validity(),
+          theirs.offset + otherRow,
+          count,
+          unlike);
     }
     return true;
+  }
+
+  /** Halves a stretch that differs until the rows are found. */
+  private void markValues(int row, StoredRows other, int otherRow, int count, boolean[] unlike) {
+    if (haveEqualValues(row, other, otherRow, count)) {
+      return;
+    }
+    if (count == 1) {
+      unlike[row] = true;
+    } else {
+      int half = count / 2;
+      markValues(row, other, otherRow, half, unlike);
+      markValues(row + half, other, otherRow + half, count - half, unlike);
+    }
   }
 
   private boolean haveEqualValues(int row, StoredRows other, int otherRow, int count) {
@@ -41,23 +62,26 @@ public record StoredRows(StoredColumn column, int offset, Object encoding) imple
     long start = Memory.getInt(ours);
     long otherStart = Memory.getInt(theirs);
     long length = Memory.getInt(ours + 4L * count) - start;
-    // In a mapped file, offsets that were checked may have been overwritten since.
-    return haveEqualLengths(ours, theirs, count, start - otherStart)
+    // Nobody has checked these offsets yet.
+    return ascendAlike(ours, theirs, count, start - otherStart)
         && holds(start, length)
         && other.holds(otherStart, length)
         && (length == 0
             || Memory.equal(column.data() + start, other.column.data() + otherStart, length));
   }
 
-  /** Whether the offsets all lie one distance apart. Looks at two at a time. */
-  private static boolean haveEqualLengths(long ours, long theirs, int count, long distance) {
-    long twice = distance + (distance << 32);
-    long last = 4L * (count - 1);
-    long faults = (Memory.getLong(ours + last) - Memory.getLong(theirs + last)) ^ twice;
-    for (long at = 0; at < last; at += Long.BYTES) {
-      faults |= (Memory.getLong(ours + at) - Memory.getLong(theirs + at)) ^ twice;
+  /** Whether our offsets ascend, and theirs all lie one distance from them. */
+  private static boolean ascendAlike(long ours, long theirs, int count, long distance) {
+    long previous = Memory.getInt(ours);
+    long steps = 0;
+    long strays = 0;
+    for (int i = 1; i <= count; i++) {
+      long next = Memory.getInt(ours + 4L * i);
+      steps |= next - previous;
+      strays |= next - Memory.getInt(theirs + 4L * i) - distance;
+      previous = next;
     }
-    return faults == 0;
+    return steps >= 0 && strays == 0;
   }
 
   private boolean holds(long start, long length) {
@@ -68,22 +92,24 @@ public record StoredRows(StoredColumn column, int offset, Object encoding) imple
     return column.values() + (long) column.width() * (offset + row);
   }
 
-  private void markNulls(int row, StoredRows other, int otherRow, int count, boolean[] unlike) {
+  private void markBits(
+      long ours, int row, long theirs, int theirBit, int count, boolean[] unlike) {
     for (int done = 0; done < count; done += BITS_AT_ONCE) {
-      int bits = Math.min(BITS_AT_ONCE, count - done);
+      int size = Math.min(BITS_AT_ONCE, count - done);
       long differing =
-          (presence(row + done, bits) ^ other.presence(otherRow + done, bits)) & ~(-1L << bits);
+          (bits(ours, offset + row + done, size) ^ bits(theirs, theirBit + done, size))
+              & ~(-1L << size);
       for (; differing != 0; differing &= differing - 1) {
         unlike[row + done + Long.numberOfTrailingZeros(differing)] = true;
       }
     }
   }
 
-  private long presence(int row, int bits) {
-    int skipped = (offset + row) & 7;
-    return column.validity() == 0
+  /** At least {@code size} bits from {@code first} on. At no address, all are set. */
+  private static long bits(long address, int first, int size) {
+    int skipped = first & 7;
+    return address == 0
         ? -1
-        : Memory.getPrefix(column.validity() + ((offset + row) >>> 3), (skipped + bits + 7) / 8)
-            >>> skipped;
+        : Memory.getPrefix(address + (first >>> 3), (skipped + size + 7) / 8) >>> skipped;
   }
 }

@@ -98,7 +98,15 @@ public final class Memory {
     }
     long last = length - Long.BYTES;
     long difference = getLong(left + last) ^ getLong(right + last);
-    for (long at = 0; at < last && difference == 0; at += Long.BYTES) {
+    long at = 0;
+    for (; at + 3 * Long.BYTES < last && difference == 0; at += 4 * Long.BYTES) {
+      difference =
+          (getLong(left + at) ^ getLong(right + at))
+              | (getLong(left + at + 8) ^ getLong(right + at + 8))
+              | (getLong(left + at + 16) ^ getLong(right + at + 16))
+              | (getLong(left + at + 24) ^ getLong(right + at + 24));
+    }
+    for (; at < last && difference == 0; at += Long.BYTES) {
       difference = getLong(left + at) ^ getLong(right + at);
     }
     return difference == 0;
