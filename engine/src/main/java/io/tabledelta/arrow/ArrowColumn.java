@@ -25,6 +25,7 @@ public final class ArrowColumn {
   private final Layout layout;
   private final Conversion conversion;
   private final int length;
+  private final @Nullable StoredColumn stored;
   private final @Nullable Object encoding;
 
   /** The array's field must have passed {@link ArrowTypes#schema}. */
@@ -53,6 +54,7 @@ public final class ArrowColumn {
               ? Conversion.eachCell(Utf8::check).then(decoding.conversion())
               : decoding.conversion();
     }
+    this.stored = layout.stored();
     this.encoding =
         dictionary != null
             ? null
@@ -120,8 +122,12 @@ public final class ArrowColumn {
 
   /** The rows from {@code offset} on; null unless their buffers alone say what they hold. */
   @Nullable Undecoded undecoded(int offset) {
-    StoredColumn stored = layout.stored();
+
     return stored == null || encoding == null ? null : new StoredRows(stored, offset, encoding);
+  }
+
+  long touch(int row) {
+    return stored == null ? 0 : stored.touch(row);
   }
 
   /** Appends the cells at {@code offset + rows[from..to)}. */

@@ -88,6 +88,15 @@ public final class ArrowSlice implements Batch {
   }
 
   @Override
+  public long touch(int row) {
+    long sum = 0;
+    for (ArrowColumn column : columns) {
+      sum += column == null ? 0 : column.touch(offset + row);
+    }
+    return sum;
+  }
+
+  @Override
   public void read(int[] wanted, int[] rows, int from, int to, Cells[] into) {
     for (int i = 0; i < wanted.length; i++) {
       try {

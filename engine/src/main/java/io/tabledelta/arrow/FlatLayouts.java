@@ -119,7 +119,7 @@ final class FlatLayouts {
       int first = into.size();
       unchecked.read(offset, rows, from, to, into);
       require(lieInside(into, first), OUTSIDE);
-      if (isText) {
+      if (isText && !into.isOpaque()) {
         checkText(into, first);
       }
     }

@@ -12,9 +12,7 @@ public final class Utf8 {
 
   /** Checks a cell that is not NULL. */
   public static void check(Cells cells, int row) {
-    if (!Memory.isAscii(cells.address(row), cells.length(row))) {
-      check(cells.address(row), cells.length(row));
-    }
+    check(cells.address(row), cells.length(row));
   }
 
   public static void check(long address, long length) {
@@ -22,6 +20,11 @@ public final class Utf8 {
   }
 
   public static boolean isValid(long address, long length) {
+    return (length <= 8 * Long.BYTES && Memory.isAscii(address, length))
+        || hasValidSequences(address, length);
+  }
+
+  private static boolean hasValidSequences(long address, long length) {
     long end = address + length;
     for (long at = skipAscii(address, end); at < end; at = skipAscii(at, end)) {
       int sequence = Memory.getByte(at) >= 0 ? 1 : sequenceLength(at, end);

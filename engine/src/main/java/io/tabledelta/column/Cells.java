@@ -28,11 +28,23 @@ public final class Cells implements AutoCloseable {
   private int[] lengths = new int[16];
   private int size;
   private int composed;
+  private boolean isOpaque;
 
   public Cells(ColumnType type, Allocator allocator) {
     this.type = type;
     this.isWord = type.isWord();
     this.copies = Region.hot(allocator);
+  }
+
+  /** Cells that will only be hashed or compared, so that their text need not be checked. */
+  public static Cells opaque(ColumnType type, Allocator allocator) {
+    Cells cells = new Cells(type, allocator);
+    cells.isOpaque = true;
+    return cells;
+  }
+
+  public boolean isOpaque() {
+    return isOpaque;
   }
 
   public ColumnType type() {

@@ -60,6 +60,17 @@ public record StoredColumn(
     }
   }
 
+  /** Reads where a row's value lies, to have it in the cache. */
+  public long touch(int row) {
+    long sum = validity == 0 ? 0 : bit(validity, row);
+    if (shape == Shape.BYTES) {
+      int start = Memory.getInt(values + 4L * row);
+      return start >= 0 && start < dataSize ? sum + Memory.getByte(data + start) : sum;
+    }
+    return sum
+        + (shape == Shape.BITS ? bit(values, row) : Memory.getByte(values + (long) width * row));
+  }
+
   /** One of the bits that start at an address. */
   public static int bit(long bits, int row) {
     return Memory.getByte(bits + (row >>> 3)) >>> (row & 7) & 1;

@@ -1,9 +1,6 @@
 package io.tabledelta.match;
 
 import io.tabledelta.column.Batch;
-import io.tabledelta.column.Cells;
-import io.tabledelta.column.ColumnType;
-import io.tabledelta.column.Kind;
 import io.tabledelta.column.Undecoded;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.plan.Plan;
@@ -21,26 +18,22 @@ final class CellSieve implements Sieve {
   /** Where most rows differ, sifting only reads them twice. So many parts then go unsifted. */
   private static final int REST = 15;
 
-  private final Selection older;
-  private final Selection newer;
-  private final Rules rules;
-  private final boolean[] storedAlike;
+  private final Side older;
+  private final Side newer;
+  private final Forms oldForms;
+  private final Forms newForms;
   private final Runs runs = new Runs();
   private final boolean[] unlike = new boolean[Batch.MAX_ROWS];
-  private final int[] different = new int[Batch.MAX_ROWS];
+  private final int[] rows = new int[CELLS_AT_ONCE];
+  private final int[] partners = new int[CELLS_AT_ONCE];
+  private final int[] scratch = new int[CELLS_AT_ONCE];
   private int resting;
 
-  CellSieve(Side oldSide, Side newSide, Plan plan, Allocator allocator) {
-    this.older = new Selection(oldSide, allocator);
-    this.newer = new Selection(newSide, allocator);
-    this.rules = new Rules(plan.keysAndCompared(), oldSide.input, newSide.input, allocator);
-    this.storedAlike = new boolean[rules.size()];
-    for (int pair = 0; pair < storedAlike.length; pair++) {
-      ColumnType type = oldSide.input.schema().field(rules.columns(true)[pair]).type();
-      storedAlike[pair] =
-          type.kind() != Kind.UNTYPED
-              && type.equals(newSide.input.schema().field(rules.columns(false)[pair]).type());
-    }
+  CellSieve(Side older, Side newer, Plan plan, Allocator allocator) {
+    this.older = older;
+    this.newer = newer;
+    this.oldForms = new Forms(plan.keysAndCompared(), older.input, newer.input, true, allocator);
+    this.newForms = new Forms(plan.keysAndCompared(), older.input, newer.input, false, allocator);
   }
 
   @Override
@@ -49,28 +42,28 @@ final class CellSieve implements Sieve {
       resting--;
       return;
     }
-    Part part = newer.side.parts[position];
+    Part part = newer.parts[position];
     runs.of(part);
     Arrays.fill(unlike, 0, part.size, false);
     int[] undecided =
-        IntStream.range(0, rules.size()).filter(pair -> !compareStored(part, pair)).toArray();
+        IntStream.range(0, newForms.size()).filter(pair -> !compareStored(part, pair)).toArray();
     if (undecided.length > 0) {
-      compareDecoded(position, undecided);
+      compareDecoded(part, undecided);
     }
     resting = 2 * markIdentical(part) < runs.rows ? REST : 0;
   }
 
   private boolean compareStored(Part part, int pair) {
     Undecoded ours =
-        storedAlike[pair] && runs.areLong()
-            ? part.batch.undecoded(rules.columns(false)[pair])
+        newForms.isAlike(pair) && runs.areLong()
+            ? part.batch.undecoded(newForms.column(pair))
             : null;
     Undecoded theirs = null;
     for (int run = 0, oldPart = Side.NONE; ours != null && run < runs.count; run++) {
       int partner = runs.firstPartners[run];
       if (Side.partOf(partner) != oldPart) {
         oldPart = Side.partOf(partner);
-        theirs = older.side.parts[oldPart].batch.undecoded(rules.columns(true)[pair]);
+        theirs = older.parts[oldPart].batch.undecoded(oldForms.column(pair));
       }
       if (theirs == null
           || !ours.markUnlike(
@@ -81,39 +74,29 @@ final class CellSieve implements Sieve {
     return ours != null;
   }
 
-  private void compareDecoded(int position, int[] pairs) {
-    int[] oldColumns = Arrays.stream(pairs).map(pair -> rules.columns(true)[pair]).toArray();
-    int[] newColumns = Arrays.stream(pairs).map(pair -> rules.columns(false)[pair]).toArray();
+  private void compareDecoded(Part part, int[] pairs) {
     int atOnce = Math.max(CELLS_AT_ONCE / pairs.length, 32);
-    Part part = newer.side.parts[position];
     for (int from = 0; from < part.size; from += atOnce) {
-      select(part, position, from, Math.min(from + atOnce, part.size));
-      Cells[] left = older.read(oldColumns);
-      Cells[] right = newer.read(newColumns);
-      for (int i = 0; i < pairs.length; i++) {
-        int count =
-            common(pairs[i], true, left[i])
-                .findDifferent(common(pairs[i], false, right[i]), different);
-        for (int found = 0; found < count; found++) {
-          unlike[Side.rowOf(newer.ids[different[found]])] = true;
+      int count = select(part, from, Math.min(from + atOnce, part.size));
+      oldForms.read(pairs, (columns, into) -> older.read(columns, partners, count, scratch, into));
+      newForms.read(pairs, (columns, into) -> part.batch.read(columns, rows, 0, count, into));
+      for (int pair : pairs) {
+        int different = oldForms.get(pair).findDifferent(newForms.get(pair), scratch);
+        for (int i = 0; i < different; i++) {
+          unlike[rows[scratch[i]]] = true;
         }
       }
     }
   }
 
-  private void select(Part part, int position, int from, int to) {
-    older.clear();
-    newer.clear();
+  private int select(Part part, int from, int to) {
+    int count = 0;
     for (int row = from; row < to; row++) {
-      if (part.partner(row) != Side.NONE) {
-        older.add(part.partner(row));
-        newer.add(Side.id(position, row));
-      }
+      rows[count] = row;
+      partners[count] = part.partner(row);
+      count += partners[count] == Side.NONE ? 0 : 1;
     }
-  }
-
-  private Cells common(int pair, boolean isOld, Cells cells) {
-    return storedAlike[pair] ? cells : rules.common(pair, isOld, cells);
+    return count;
   }
 
   private int markIdentical(Part part) {

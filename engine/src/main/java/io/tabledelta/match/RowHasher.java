@@ -3,7 +3,6 @@ package io.tabledelta.match;
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
-import io.tabledelta.column.Rows;
 import io.tabledelta.index.Fingerprints;
 import io.tabledelta.index.HashKey;
 import io.tabledelta.index.NumberKeys;
@@ -13,9 +12,9 @@ import io.tabledelta.plan.Plan;
 import io.tabledelta.plan.Settings;
 import io.tabledelta.scan.Input;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Gives each row of a batch its key's hash, and a fingerprint of its key and compared columns.
@@ -28,12 +27,11 @@ public final class RowHasher implements AutoCloseable {
 
   private record Range(int first, int last) {}
 
-  private final boolean isOld;
-  private final int keyCount;
+  private final int[] keyPairs;
+  private final int[] allPairs;
   private final long keyHashMask;
   private final List<Range> rawRanges;
-  private final Rules rules;
-  private final Rows decoded;
+  private final Forms forms;
   private final Cells raw;
   private final Fingerprints fingerprints;
   private final Hashes hashes;
@@ -47,19 +45,13 @@ public final class RowHasher implements AutoCloseable {
       Settings settings,
       HashKey key,
       Allocator allocator) {
-    List<ColumnPair> keys = plan.keys();
-    this.isOld = isOld;
-    this.keyCount = keys.size();
     this.keyHashMask = settings.keyHashMask;
     this.rawRanges = settings.exact ? List.of() : rawRanges(older, newer, plan, isOld);
-    this.rules =
-        new Rules(
-            settings.exact || !rawRanges.isEmpty() ? keys : plan.keysAndCompared(),
-            older,
-            newer,
-            allocator);
-    this.decoded =
-        Rows.empty((isOld ? older : newer).schema().select(rules.columns(isOld)), allocator);
+    List<ColumnPair> decoded =
+        settings.exact || !rawRanges.isEmpty() ? plan.keys() : plan.keysAndCompared();
+    this.forms = new Forms(decoded, older, newer, isOld, allocator);
+    this.keyPairs = IntStream.range(0, plan.keys().size()).toArray();
+    this.allPairs = IntStream.range(0, decoded.size()).toArray();
     this.raw = new Cells(ColumnType.BINARY, allocator);
     this.fingerprints = new Fingerprints(key);
     this.hashes = new Hashes(new long[Batch.MAX_ROWS], fingerprints.low(), fingerprints.high());
@@ -110,9 +102,11 @@ public final class RowHasher implements AutoCloseable {
 
   /** Hashes the keys, and fingerprints the rows. */
   public Hashes hash(Batch batch) {
-    decode(batch, rules.size());
+    forms.read(allPairs, batch::read);
     hashKeys(rawRanges.isEmpty());
-    addDecoded(keyCount, rules.size());
+    for (int pair = keyPairs.length; pair < allPairs.length; pair++) {
+      fingerprints.add(forms.get(pair), pair);
+    }
     if (!rawRanges.isEmpty()) {
       fingerprints.reset(batch.size());
     }
@@ -127,44 +121,35 @@ public final class RowHasher implements AutoCloseable {
 
   /** Hashes the keys alone. The fingerprints mean nothing. */
   Hashes hashKeys(Batch batch) {
-    decode(batch, keyCount);
+    forms.read(keyPairs, batch::read);
     hashKeys(false);
     return hashes;
   }
 
   private void hashKeys(boolean startsFingerprints) {
-    Cells first = rules.common(0, isOld, decoded.column(0));
+    Cells first = forms.common(0);
     boolean allNumbers =
-        keyCount == 1
+        keyPairs.length == 1
             && NumberKeys.startsWithNumber(first)
             && NumberKeys.hash(first, hashes.keys(), keyHashMask);
     if (!allNumbers || startsFingerprints) {
       fingerprints.reset(first.size());
       fingerprints.add(first, 0);
-      addDecoded(1, keyCount);
+      for (int pair = 1; pair < keyPairs.length; pair++) {
+        fingerprints.add(forms.common(pair), pair);
+      }
     }
     if (!allNumbers) {
       fingerprints.fold(hashes.keys(), keyHashMask);
-      if (keyCount == 1) {
+      if (keyPairs.length == 1) {
         NumberKeys.hash(first, hashes.keys(), keyHashMask);
       }
     }
   }
 
-  private void decode(Batch batch, int pairs) {
-    decoded.clear();
-    batch.read(Arrays.copyOf(rules.columns(isOld), pairs), Arrays.copyOf(decoded.columns(), pairs));
-  }
-
-  private void addDecoded(int from, int to) {
-    for (int pair = from; pair < to; pair++) {
-      fingerprints.add(rules.common(pair, isOld, decoded.column(pair)), pair);
-    }
-  }
-
   @Override
   public void close() {
-    decoded.close();
+    forms.close();
     raw.close();
   }
 }
