@@ -19,6 +19,7 @@ import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,8 @@ public final class ChangePattern {
     ROUNDING
   }
 
+  private static final Pattern SHORT_YEAR =
+      Pattern.compile("\\d{1,2}[-/. ]\\w{1,3}[-/. ]\\d\\d( .*)?");
   private static final double FLOAT_NOISE = 1e-7;
   private static final long LONGEST_ZONE_SHIFT = 26 * 3600;
 
@@ -142,9 +145,9 @@ public final class ChangePattern {
             codePage -> text(meant, row).equals(Texts.ungarble(text(garbled, row), codePage)));
   }
 
-  private static boolean hasShortYear(Cells cells, int row) {
-    return cells.length(row) <= 20
-        && text(cells, row).matches("\\d{1,2}[-/. ]\\w{1,3}[-/. ]\\d\\d( .*)?");
+  /** Whether a text is a date such as 31/01/24, which is read only with a pattern. */
+  public static boolean hasShortYear(Cells cells, int row) {
+    return cells.length(row) <= 20 && SHORT_YEAR.matcher(text(cells, row)).matches();
   }
 
   private boolean sameMoment() {

@@ -1,5 +1,7 @@
 package io.tabledelta.scan;
 
+import io.tabledelta.column.Schema;
+import io.tabledelta.spi.Headed;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Table;
 import io.tabledelta.spi.TableReader;
@@ -25,9 +27,10 @@ public final class Readers implements AutoCloseable {
   }
 
   /** Lets each side find its header by the key and by the other side's columns. */
-  public static void findHeaders(TableReader older, TableReader newer, List<String> key) {
+  public static void findHeaders(Headed older, TableReader newer, List<String> key) {
     older.expect(key, List.of());
-    newer.expect(key, older.schema().names());
+    Schema found = older.schema();
+    newer.expect(key, found == null ? List.of() : found.names());
     older.expect(key, newer.schema().names());
   }
 

@@ -5,14 +5,14 @@ import io.tabledelta.column.Field;
 import io.tabledelta.column.Rows;
 import io.tabledelta.column.Schema;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One transaction on a destination. Closing it without a commit leaves the table as it was. */
-public interface Load extends AutoCloseable {
-  /** As {@link TableReader#expect}: called first, and the schema may change. */
-  default void expect(List<String> key, List<String> otherSide) {}
+public interface Load extends Headed, AutoCloseable {
 
   /** The table's columns as they now are, hidden ones included; null if there is no such table. */
+  @Override
   @Nullable Schema schema();
 
   /**
@@ -26,6 +26,18 @@ public interface Load extends AutoCloseable {
 
   /** Opens the table, as the lock found it. The reader's schema is {@link #schema}. */
   TableReader read();
+
+  /** Whether it can read the rows of some keys alone, and a column's distinct values. */
+  default boolean readsByKey() {
+    return false;
+  }
+
+  /**
+   * Shows each value of a column, NULL included, a batch at a time. Only if {@link #readsByKey}.
+   */
+  default void readDistinct(Field column, Consumer<Cells> values) {
+    throw new UnsupportedOperationException();
+  }
 
   /**
    * Opens at least the rows that equal one of {@code keys}, where NULL equals NULL.

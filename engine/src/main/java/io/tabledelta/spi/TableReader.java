@@ -6,7 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An open table. */
-public interface TableReader extends AutoCloseable {
+public interface TableReader extends Headed, AutoCloseable {
+  @Override
   Schema schema();
 
   /**
@@ -17,20 +18,6 @@ public interface TableReader extends AutoCloseable {
    * @param columns the only columns that will be read from the batches
    */
   List<Split> splits(int[] columns);
-
-  /**
-   * Tells a file that may have titles above its header which names to look for. Called before any
-   * scan; the schema may change.
-   */
-  default void expect(List<String> key, List<String> otherSide) {}
-
-  /**
-   * A sentence for each row that may be no data, such as a totals row, with the options that settle
-   * it. A diff repeats them as warnings, and a merge stops.
-   */
-  default List<String> doubts() {
-    return List.of();
-  }
 
   /** How the untyped columns spell their values. */
   default Notation notation() {

@@ -137,7 +137,8 @@ final class CsvReader implements TableReader, Rewritable {
   public synchronized List<Split> splits(int[] columns) {
     if (splits == null) {
       String place = "line " + lines.numberAt(header.row().start());
-      Headers.reportSkipped(file.name(), header.position(), place, options, run);
+      Headers.reportSkipped(
+          file.name(), header.sample().cells(), header.position(), place, options, run);
       splits = cut(body());
     }
     return splits;

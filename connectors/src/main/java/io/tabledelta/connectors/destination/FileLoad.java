@@ -8,7 +8,6 @@ import io.tabledelta.column.Schema;
 import io.tabledelta.connectors.format.BinaryTable;
 import io.tabledelta.connectors.format.Rewritable;
 import io.tabledelta.connectors.format.TableWriter;
-import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.spi.Edit;
 import io.tabledelta.spi.Load;
@@ -91,11 +90,16 @@ final class FileLoad implements Load {
   }
 
   @Override
+  public List<String> doubts() {
+    return file == null
+        ? List.of()
+        : file.doubts().stream()
+            .map(doubt -> doubt + " A destination takes these options only as --old-….")
+            .toList();
+  }
+
+  @Override
   public TableReader read() {
-    if (file != null && !file.doubts().isEmpty()) {
-      throw new TableDeltaException(
-          String.join("\n", file.doubts()) + " A destination takes these options only as --old-….");
-    }
     return numbered();
   }
 

@@ -153,7 +153,8 @@ final class SheetReader implements TableReader {
           "Read only the sheet \"%s\" of the %d in %s. To choose one, add # and its name."
               .formatted(sheet, sheets.size(), name));
     }
-    Headers.reportSkipped(name, header - top(grid), "row " + grid.number(header), options, run);
+    Headers.reportSkipped(
+        name, sample(grid), header - top(grid), "row " + grid.number(header), options, run);
     List<Split> splits = new ArrayList<>();
     for (int first = firstData(); first < bottom(grid); first += run.batchRows()) {
       Batch batch = new SheetBatch(first, Math.min(run.batchRows(), bottom(grid) - first));

@@ -4,6 +4,7 @@ import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Names;
 import io.tabledelta.column.Schema;
+import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.spi.Run;
 import io.tabledelta.value.Texts;
 import java.util.ArrayList;
@@ -53,13 +54,28 @@ public final class Headers {
     return best;
   }
 
-  private static Set<String> fold(List<String> names) {
+  static Set<String> fold(List<String> names) {
     return names.stream().map(Names::fold).filter(n -> !n.isEmpty()).collect(Collectors.toSet());
   }
 
-  /** Says in the summary which rows were no part of the table. */
+  /**
+   * Says in the summary which rows were no part of the table, or fails if they may be.
+   *
+   * @param titles how many of the first rows stand above the header
+   */
   public static void reportSkipped(
-      String table, int titles, String headerPlace, ReadOptions options, Run run) {
+      String table,
+      List<List<String>> rows,
+      int titles,
+      String headerPlace,
+      ReadOptions options,
+      Run run) {
+    if (titles > 0 && StrayRows.holdTable(rows.subList(0, titles), rows.get(titles))) {
+      throw new TableDeltaException(
+          ("%s: the rows above the header in %s look like data, not like titles. Give each table a file"
+                  + " or sheet of its own, or leave them out with --skip-rows (for one side only, as --old-… or --new-…).")
+              .formatted(table, headerPlace));
+    }
     if (titles > 0) {
       run.warn(
           "Skipped %s above the header in %s of %s."

@@ -1,14 +1,16 @@
 package io.tabledelta.connectors.format;
 
 import io.tabledelta.value.Texts;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 
 /**
- * Notices the rows that people put around a table's data: units under the header, and totals at the
- * end. They may be data after all, so they are named and never dropped unasked.
+ * Notices the rows that people put around a table's data: another table above the header, units
+ * under it, and totals at the end. They may be data after all, so they are named and never dropped
+ * unasked.
  */
 public final class StrayRows {
   private static final String ONE_SIDE = " (for one side only, as --old-… or --new-…).";
@@ -59,7 +61,9 @@ public final class StrayRows {
               + " or keep it as data with --header-rows 1"
               + ONE_SIDE);
     }
-    if (options.skipFooter() == null && first.size() > 1 && holdsTotals(last.cells(), first)) {
+    if (options.skipFooter() == null
+        && first.size() > 1
+        && (holdsTotals(last.cells(), first) || holdsSums(last.cells(), first))) {
       doubts.add(
           last.place().get()
               + " looks like a totals row. Leave it out with --skip-footer 1, or keep it as data"
@@ -116,6 +120,77 @@ public final class StrayRows {
     List<String> rest = cells.subList(column + 1, cells.size());
     return !rest.isEmpty()
         && rest.stream().allMatch(cell -> letters(cell).isEmpty() || isFigure(cell));
+  }
+
+  /**
+   * Whether a row lacks the first cell, which all others have, and has only figures, of which one
+   * is its column's sum. Where the first rows are not all, it can only be at least their sum.
+   */
+  private static boolean holdsSums(List<String> cells, List<Row> first) {
+    boolean isWhole = first.getLast().cells().equals(cells);
+    List<Row> above = isWhole ? first.subList(0, first.size() - 1) : first;
+    if (above.size() < 2
+        || !cells.getFirst().isBlank()
+        || above.stream().anyMatch(row -> row.cells().getFirst().isBlank())
+        || !cells.stream().allMatch(cell -> cell.isBlank() || isFigure(cell))) {
+      return false;
+    }
+    for (int column = 1; column < cells.size(); column++) {
+      for (char mark : new char[] {'.', ','}) {
+        BigDecimal total = amount(cells, column, mark);
+        BigDecimal sum = BigDecimal.ZERO;
+        for (Row row : above) {
+          sum = sum.add(amount(row.cells(), column, mark));
+        }
+        int order = isWhole ? total.compareTo(sum) : total.abs().compareTo(sum.abs());
+        if (sum.signum() != 0 && (order == 0 || (order > 0 && !isWhole))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** A cell's number, if {@code mark} is its decimal mark; else zero. */
+  private static BigDecimal amount(List<String> cells, int column, char mark) {
+    String cell = column < cells.size() ? cells.get(column) : "";
+    String plain = cell.replaceAll("[^-\\d" + mark + "]", "").replace(mark, '.');
+    return plain.matches("-?\\d{1,30}(\\.\\d{1,30})?") ? new BigDecimal(plain) : BigDecimal.ZERO;
+  }
+
+  /**
+   * Whether the rows above a header are no titles: a table with some of its columns, or records
+   * that are as full as it is.
+   */
+  static boolean holdTable(List<List<String>> rows, List<String> header) {
+    Set<String> columns = Headers.fold(header);
+    for (int row = 0; row + 1 < rows.size(); row++) {
+      Set<String> names = Headers.fold(rows.get(row));
+      List<String> next = filled(rows.get(row + 1));
+      long shared = names.stream().filter(columns::contains).count();
+      boolean isAlike = shared > 1 && shared * 2 > Math.min(names.size(), columns.size());
+      if (rows.get(row).stream().noneMatch(StrayRows::isFigure)
+          && names.size() > 1
+          && (isAlike ? next.size() > 1 : shared > 0 && isRecord(next))) {
+        return true;
+      }
+    }
+    return rows.stream()
+            .map(StrayRows::filled)
+            .filter(row -> row.size() >= columns.size() && isRecord(row))
+            .count()
+        > 1;
+  }
+
+  private static List<String> filled(List<String> cells) {
+    return cells.stream().filter(cell -> !cell.isBlank()).toList();
+  }
+
+  /** Whether cells hold figures, and are not just a label and its value. */
+  private static boolean isRecord(List<String> cells) {
+    return cells.size() > 2
+        ? cells.stream().anyMatch(StrayRows::isFigure)
+        : cells.size() == 2 && isFigure(cells.getFirst());
   }
 
   /** Whether a cell is a number or a date, by the look of it: more digits than letters. */

@@ -67,6 +67,31 @@ public final class Survey {
     return known;
   }
 
+  /**
+   * After a scan of only some keys, learns of the other rows' times. Returns false if the table has
+   * several open ends, so that only all its rows can show which is its habit.
+   */
+  public boolean observeRest(Load load) {
+    observeGreatest(load);
+    if (history.dimension.has(Job.END)) {
+      DateReader reader =
+          new DateReader(history.table, history.dimension.column(Job.END), history.timeline);
+      load.readDistinct(history.dimension.field(Job.END), ends -> observeEnds(ends, reader));
+    }
+    return openEnds.size() <= 1 || history.options.openEnd != null;
+  }
+
+  private void observeEnds(Cells ends, DateReader reader) {
+    for (int row = 0; row < ends.size(); row++) {
+      long end = reader.read(ends, row, Timeline.NO_END);
+      if (history.isOpen(end)) {
+        openEnd(end, ends, row);
+      } else {
+        latestTime = Math.max(latestTime, end + history.closedTick());
+      }
+    }
+  }
+
   /** After a scan of only some keys, learns what it can from each column's greatest value. */
   public void observeGreatest(Load load) {
     Dimension dimension = history.dimension;
@@ -86,7 +111,7 @@ public final class Survey {
       latestTime = Math.max(latestTime, versions.start(0));
       if (!history.isOpen(versions.storedEnd(0))) {
         latestTime = Math.max(latestTime, versions.end(0));
-      } else if (dimension.has(Job.END)) {
+      } else if (versions.storedEnd(0) != Timeline.NO_END) {
         openEnd(versions.storedEnd(0), greatest.column(dimension.column(Job.END)), 0);
       }
     }

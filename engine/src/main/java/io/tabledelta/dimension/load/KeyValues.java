@@ -1,13 +1,11 @@
 package io.tabledelta.dimension.load;
 
 import io.tabledelta.column.Batch;
-import io.tabledelta.column.Cells;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Rows;
 import io.tabledelta.column.Schema;
 import io.tabledelta.dimension.convert.Converter;
 import io.tabledelta.memory.Allocator;
-import io.tabledelta.memory.Memory;
 import io.tabledelta.plan.ColumnPair;
 import io.tabledelta.plan.Plan;
 import java.util.Iterator;
@@ -35,20 +33,6 @@ final class KeyValues implements Iterable<Rows> {
 
   List<Field> fields() {
     return stored.schema().fields();
-  }
-
-  /** Whether some text could be stored with its accents composed another way. */
-  boolean hasAccents() {
-    for (Rows keys : this) {
-      for (Cells part : keys.columns()) {
-        for (int row = 0; part.type().kind().isText() && row < part.size(); row++) {
-          if (part.length(row) > 0 && !Memory.isAscii(part.address(row), part.length(row))) {
-            return true;
-          }
-        }
-      }
-    }
-    return false;
   }
 
   @Override

@@ -2,7 +2,6 @@ package io.tabledelta.dimension.load;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tabledelta.column.Schema;
 import io.tabledelta.dimension.DimensionOptions;
 import io.tabledelta.error.CancelledException;
 import io.tabledelta.error.TableDeltaException;
@@ -10,9 +9,11 @@ import io.tabledelta.plan.Settings;
 import io.tabledelta.result.ChangeSink;
 import io.tabledelta.result.Summary;
 import io.tabledelta.scan.Input;
+import io.tabledelta.scan.Readers;
 import io.tabledelta.spi.CommitUnknownException;
 import io.tabledelta.spi.Destination;
 import io.tabledelta.spi.Destination.Access;
+import io.tabledelta.spi.Headed;
 import io.tabledelta.spi.Load;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Table;
@@ -73,7 +74,13 @@ public final class Loader {
       List<ChangeSink> sinks) {
     try (TableReader reader = source.open(run);
         TableReader members = specialMembers == null ? null : specialMembers.open(run)) {
-      findHeaders(load, reader);
+      Readers.findHeaders(load, reader, settings.key);
+      requireNoDoubts(reader);
+      requireNoDoubts(load);
+      if (members != null) {
+        members.expect(settings.key, List.of());
+        requireNoDoubts(members);
+      }
       return new Transaction(load, settings, options, run)
           .prepare(
               destination,
@@ -85,14 +92,10 @@ public final class Loader {
     }
   }
 
-  /** Lets each side find its header by the key and by the other side's columns. */
-  private void findHeaders(Load load, TableReader source) {
-    load.expect(settings.key, List.of());
-    Schema found = load.schema();
-    source.expect(settings.key, found == null ? List.of() : found.names());
-    load.expect(settings.key, source.schema().names());
-    if (!source.doubts().isEmpty()) {
-      throw new TableDeltaException(String.join("\n", source.doubts()));
+  private static void requireNoDoubts(Headed table) {
+    List<String> doubts = table.doubts();
+    if (!doubts.isEmpty()) {
+      throw new TableDeltaException(String.join("\n", doubts));
     }
   }
 

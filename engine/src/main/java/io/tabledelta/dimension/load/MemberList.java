@@ -68,7 +68,7 @@ final class MemberList {
             new DimensionOptions(),
             false,
             run);
-    this.rows = Replay.fetch(converted.input().reader(), converted.columns(), run);
+    this.rows = converted.fetch(run);
     this.source = converted.replaying(rows);
   }
 
@@ -95,8 +95,7 @@ final class MemberList {
             settings,
             options,
             SpecialMembers.NONE,
-            Set.of(),
-            main.allocator());
+            Set.of());
     Review review = new Review(terms, main.specials().stored(), run);
     if (review.comparison.count(ChangeKind.DELETED) > 0) {
       throw new TableDeltaException(

@@ -59,8 +59,8 @@ final class Rehearsal implements Load {
   }
 
   @Override
-  public TableReader read(List<Field> key, Iterable<Rows> keys) {
-    return widen(found == null ? null : real.read(key, keys));
+  public List<String> doubts() {
+    return real.doubts();
   }
 
   /** Shows the table with the columns that it would have, NULL in those that it lacks. */

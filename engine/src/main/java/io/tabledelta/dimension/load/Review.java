@@ -12,7 +12,7 @@ import io.tabledelta.dimension.convert.ConvertedSource;
 import io.tabledelta.dimension.history.Fold;
 import io.tabledelta.dimension.history.History;
 import io.tabledelta.dimension.history.Keys;
-import io.tabledelta.dimension.history.Times;
+import io.tabledelta.dimension.spelling.Evidence;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.match.Comparison;
 import io.tabledelta.match.Pairs;
@@ -73,11 +73,8 @@ public final class Review {
     Source source = Source.asIs(newer, plan, options, wholeRows);
     Keys keys = new Keys(plan, older, newer, settings, run.allocator());
     Fold fold = new Fold(history, keys, keptColumns(dimension, source, options, wholeRows), run);
-    SpecialMembers specials = SpecialMembers.byDefault(fold, history, keys, run.allocator());
-    Times times = new Times(history, fold.survey());
     Terms terms =
-        new Terms(
-            history, times, keys, source, settings, options, specials, Set.of(), run.allocator());
+        Terms.of(new Sides(history, keys, fold, source, null), settings, options, Set.of());
     return new Review(terms, fold.batches(), run).comparison;
   }
 
@@ -110,6 +107,18 @@ public final class Review {
         }
       }
     }
+  }
+
+  /** Fails if a load would write false versions, or a member that the destination has. */
+  void requireOneSpelling(Fold fold, Run run) {
+    new Evidence(
+            comparison,
+            terms.plan(),
+            terms.history().table(),
+            terms.source().input(),
+            fold.batches(),
+            run)
+        .requireOneSpelling();
   }
 
   /** How many keys could have gone missing. */

@@ -91,6 +91,11 @@ record Source(
     return input.schema().visibleColumns()[Names.require(name, names, option, input.name())];
   }
 
+  /** Reads all the rows now. */
+  List<Batch> fetch(Run run) {
+    return Replay.fetch(input.reader(), columns, run);
+  }
+
   /** The same source, with these rows that were read from it. */
   Source replaying(List<Batch> batches) {
     return new Source(Replay.of(input, batches), plan, columns, changedAt, converted);

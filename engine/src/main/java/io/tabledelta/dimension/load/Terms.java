@@ -27,8 +27,19 @@ record Terms(
     Settings settings,
     DimensionOptions options,
     SpecialMembers specials,
-    Set<Integer> added,
-    Allocator allocator) {
+    Set<Integer> added) {
+  /** Settles the times, and takes the special members out of the fold. */
+  static Terms of(Sides sides, Settings settings, DimensionOptions options, Set<Integer> added) {
+    SpecialMembers specials = sides.takeSpecials();
+    Times times = new Times(sides.history(), sides.fold().survey());
+    return new Terms(
+        sides.history(), times, sides.keys(), sides.source(), settings, options, specials, added);
+  }
+
+  Allocator allocator() {
+    return history.allocator();
+  }
+
   Dimension dimension() {
     return history.dimension();
   }

@@ -1,11 +1,9 @@
 package io.tabledelta.dimension.load;
 
-import static java.util.Objects.requireNonNull;
+
 
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
-import io.tabledelta.column.Field;
-import io.tabledelta.column.Field.Trait;
 import io.tabledelta.column.Rows;
 import io.tabledelta.column.Schema;
 import io.tabledelta.dimension.DeleteGuard;
@@ -17,25 +15,20 @@ import io.tabledelta.dimension.history.Fold;
 import io.tabledelta.dimension.history.History;
 import io.tabledelta.dimension.history.Keys;
 import io.tabledelta.dimension.history.Timeline;
-import io.tabledelta.dimension.history.Times;
 import io.tabledelta.emit.Emitter;
 import io.tabledelta.error.TableDeltaException;
-import io.tabledelta.plan.Plan;
 import io.tabledelta.plan.Settings;
 import io.tabledelta.result.ChangeSink;
 import io.tabledelta.result.Layout;
 import io.tabledelta.result.Summary;
-import io.tabledelta.rule.Leniency;
 import io.tabledelta.scan.Input;
 import io.tabledelta.spi.Load;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.TableReader;
-import io.tabledelta.spi.Workers;
 import io.tabledelta.value.Texts;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** What happens between a destination's lock and its commit. */
@@ -62,107 +55,58 @@ final class Transaction {
     Dimension dimension = target.dimension();
     boolean wholeRows = sinks.stream().anyMatch(ChangeSink::needsWholeRows);
     Timeline timeline = History.timeline(dimension, settings.zone);
-    Source converted =
+    Source source =
         Source.converted(
             given, target.plan(), dimension.schema(), timeline, settings, options, wholeRows, run);
-    boolean mayReadPart = specialMembers == null && mayReadPart(dimension, target.plan());
-    List<Batch> early =
-        mayReadPart ? Replay.fetch(converted.input().reader(), converted.columns(), run) : null;
-    KeyValues wanted =
-        early == null
-            ? null
-            : new KeyValues(
-                early, converted, converted.plan().keys(), dimension.schema(), run.allocator());
-    boolean readsPart = wanted != null && !wanted.hasAccents();
-    try (TableReader reader =
-        readsPart
-            ? load.read(requireNonNull(wanted).fields(), requireNonNull(wanted))
-            : load.read()) {
-      History history =
-          new History(
-              new Input(table, reader, run),
-              dimension,
-              options,
-              settings.zone,
-              clock,
-              run.allocator());
-      MemberList members =
-          specialMembers == null
-              ? null
-              : new MemberList(specialMembers, history, target.plan(), settings.zone, run);
-      Keys keys =
-          new Keys(converted.plan(), history.table(), converted.input(), settings, run.allocator());
-      int[] kept =
-          Schema.union(
-              Review.keptColumns(dimension, converted, options, wholeRows),
-              members == null ? new int[0] : members.columns());
-      Sides sides =
-          read(history, keys, kept, early == null ? converted : converted.replaying(early));
-      Fold fold = sides.fold();
-      if (readsPart || options.whole != null) {
-        fold.survey().observeGreatest(load);
+    if (specialMembers == null && PartialRead.suits(load, target, options, run.allocator())) {
+      List<Batch> rows = source.fetch(run);
+      source = source.replaying(rows);
+      KeyValues wanted =
+          new KeyValues(rows, source, source.plan().keys(), dimension.schema(), run.allocator());
+      if (PartialRead.haveOneSpelling(wanted)) {
+        try (TableReader part = load.read(wanted.fields(), wanted)) {
+          Sides sides = read(part, target, source, null, wholeRows);
+          if (sides.fold().survey().observeRest(load)) {
+            return reconcile(sides, target, sinks);
+          }
+        }
       }
-      SpecialMembers specials =
-          members == null
-              ? SpecialMembers.byDefault(fold, history, keys, run.allocator())
-              : members.takeFrom(fold, history, keys);
-      Terms terms =
-          new Terms(
-              history,
-              new Times(history, fold.survey()),
-              keys,
-              sides.source(),
-              settings,
-              options,
-              specials,
-              target.added(),
-              run.allocator());
-      return reconcile(terms, fold, members, sinks);
+    }
+    try (TableReader all = load.read()) {
+      Sides sides = read(all, target, source, specialMembers, wholeRows);
+      if (options.whole != null) {
+        sides.fold().survey().observeGreatest(load);
+      }
+      return reconcile(sides, target, sinks);
     }
   }
 
-  /** Whether the destination can find the rows of a partial source's keys, and no others matter. */
-  private boolean mayReadPart(Dimension dimension, Plan plan) {
-    boolean findsKeys =
-        plan.keys().stream()
-            .allMatch(
-                key -> {
-                  Field field = dimension.schema().field(key.oldColumn());
-                  Leniency leniency = key.leniency();
-                  return !leniency.trim()
-                      && (!leniency.ignoreCase() || field.is(Trait.IGNORES_CASE))
-                      && (leniency.declared() == null || !field.type().kind().isText());
-                });
-    boolean needsTotal = options.maxDeletes != null && options.maxDeletes.isPercentage();
-    boolean countsInText =
-        Surrogates.areCounted(dimension)
-            && !dimension.field(Job.SURROGATE).type().kind().isNumber();
-    return options.partial && findsKeys && !needsTotal && !countsInText;
+  private Sides read(
+      TableReader reader,
+      Target target,
+      Source source,
+      @Nullable Input specialMembers,
+      boolean wholeRows) {
+    Dimension dimension = target.dimension();
+    Input table = new Input(dimension.table(), reader, run);
+    History history = new History(table, dimension, options, settings.zone, clock, run.allocator());
+    MemberList members =
+        specialMembers == null
+            ? null
+            : new MemberList(specialMembers, history, target.plan(), settings.zone, run);
+    Keys keys = new Keys(source.plan(), table, source.input(), settings, run.allocator());
+    int[] kept =
+        Schema.union(
+            Review.keptColumns(dimension, source, options, wholeRows),
+            members == null ? new int[0] : members.columns());
+    return Sides.read(history, keys, kept, source, members, run);
   }
 
-  private record Sides(Fold fold, Source source) {}
-
-  /**
-   * Folds the destination. Where either side waits for a server, the source is fetched meanwhile.
-   */
-  private Sides read(History history, Keys keys, int[] kept, Source source) {
-    TableReader reader = source.input().reader();
-    if (!reader.isRemote() && (!history.table().reader().isRemote() || reader instanceof Replay)) {
-      return new Sides(new Fold(history, keys, kept, run), source);
-    }
-    AtomicReference<Fold> fold = new AtomicReference<>();
-    AtomicReference<List<Batch>> fetched = new AtomicReference<>();
-    Runnable[] steps = {
-      () -> fold.set(new Fold(history, keys, kept, run)),
-      () -> fetched.set(Replay.fetch(reader, source.columns(), run))
-    };
-    new Workers(steps.length).forEach(steps.length, () -> step -> steps[step].run());
-    return new Sides(requireNonNull(fold.get()), source.replaying(requireNonNull(fetched.get())));
-  }
-
-  private Summary reconcile(
-      Terms terms, Fold fold, @Nullable MemberList members, List<ChangeSink> sinks) {
-    Dimension dimension = terms.dimension();
+  private Summary reconcile(Sides sides, Target target, List<ChangeSink> sinks) {
+    Dimension dimension = target.dimension();
+    Fold fold = sides.fold();
+    MemberList members = sides.members();
+    Terms terms = Terms.of(sides, settings, options, target.added());
     if (options.onMissing == OnMissing.DELETE
         && !dimension.canEndRows()
         && fold.hasEarlierVersions()) {
@@ -171,6 +115,7 @@ final class Transaction {
               .formatted(dimension.table()));
     }
     Review review = new Review(terms, fold.batches(), run);
+    review.requireOneSpelling(fold, run);
     Summary compared = review.comparison.summary(clock);
     terms.times().requireNotBackDated();
     if (options.whole == null) {

@@ -122,6 +122,30 @@ final class DatabaseLoad implements Load {
   }
 
   @Override
+  public boolean readsByKey() {
+    return true;
+  }
+
+  @Override
+  public void readDistinct(Field field, Consumer<Cells> values) {
+    String query =
+        "select distinct t.%s from %s".formatted(dialect.quote(field.name()), relation().from());
+    Relation distinct = new Relation(null, query, relation().columns(List.of(field)));
+    int[] only = {0};
+    try (Cells cells = new Cells(field.type(), run.allocator())) {
+      Consumer<Batch> show =
+          batch -> {
+            try (batch) {
+              cells.clear();
+              batch.read(only, new Cells[] {cells});
+              values.accept(cells);
+            }
+          };
+      table.perform("read", () -> dialect.scan(new Scan(distinct, only, Sql.ALWAYS, run, show)));
+    }
+  }
+
+  @Override
   public TableReader read(List<Field> key, Iterable<Rows> keys) {
     List<Column> columns = relation().columns(key);
     // A dry run may lack the right to make a temporary table.

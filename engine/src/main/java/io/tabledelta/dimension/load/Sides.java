@@ -1,0 +1,53 @@
+package io.tabledelta.dimension.load;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tabledelta.dimension.history.Fold;
+import io.tabledelta.dimension.history.History;
+import io.tabledelta.dimension.history.Keys;
+import io.tabledelta.spi.Run;
+import io.tabledelta.spi.TableReader;
+import io.tabledelta.spi.Workers;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a load compares: the destination, folded to each key's latest version, and the source.
+ *
+ * @param members the listed special members, if there are any
+ */
+record Sides(History history, Keys keys, Fold fold, Source source, @Nullable MemberList members) {
+  /**
+   * Folds the destination. Where either side waits for a server, the source is fetched meanwhile.
+   *
+   * @param kept the destination's columns that will be read again
+   */
+  static Sides read(
+      History history,
+      Keys keys,
+      int[] kept,
+      Source source,
+      @Nullable MemberList members,
+      Run run) {
+    TableReader reader = source.input().reader();
+    if (!reader.isRemote() && (!history.table().reader().isRemote() || reader instanceof Replay)) {
+      return new Sides(history, keys, new Fold(history, keys, kept, run), source, members);
+    }
+    AtomicReference<Fold> fold = new AtomicReference<>();
+    AtomicReference<Source> fetched = new AtomicReference<>();
+    Runnable[] steps = {
+      () -> fold.set(new Fold(history, keys, kept, run)),
+      () -> fetched.set(source.replaying(source.fetch(run)))
+    };
+    new Workers(steps.length).forEach(steps.length, () -> step -> steps[step].run());
+    return new Sides(
+        history, keys, requireNonNull(fold.get()), requireNonNull(fetched.get()), members);
+  }
+
+  /** Takes the special members out of the fold. */
+  SpecialMembers takeSpecials() {
+    return members == null
+        ? SpecialMembers.byDefault(fold, history, keys, history.allocator())
+        : members.takeFrom(fold, history, keys);
+  }
+}
