@@ -61,7 +61,7 @@ public interface Batch extends AutoCloseable {
 
   /** The selection 0, 1, 2 and so on. */
   final class EveryRow {
-    private static final int[] ROWS = IntStream.range(0, MAX_ROWS).toArray();
+    public static final int[] ROWS = IntStream.range(0, MAX_ROWS).toArray();
 
     private EveryRow() {}
   }

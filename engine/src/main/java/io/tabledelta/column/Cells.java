@@ -85,21 +85,28 @@ public final class Cells implements AutoCloseable {
 
   /** Whether two cells are held identically. NULL is identical to NULL. */
   public boolean identical(int row, Cells other, int otherRow) {
-    int length = lengths[row];
-    if (length != other.lengths[otherRow]) {
-      return false;
-    }
-    return isWord
-        ? words[row] == other.words[otherRow]
-        : length <= 0 || Memory.equal(words[row], other.words[otherRow], length);
+    return identical(
+        isWord, words[row], lengths[row], other.words[otherRow], other.lengths[otherRow]);
+  }
+
+  private static boolean identical(
+      boolean isWord, long word, int length, long otherWord, int otherLength) {
+    return length == otherLength
+        && (isWord ? word == otherWord : length <= 0 || Memory.equal(word, otherWord, length));
   }
 
   /** Lists the rows whose cells are not {@link #identical} to the other's, and returns how many. */
   public int findDifferent(Cells other, int[] rows) {
+    long[] ours = words;
+    long[] theirs = other.words;
+    int[] ourLengths = lengths;
+    int[] theirLengths = other.lengths;
+    boolean isWord = this.isWord;
     int count = 0;
-    for (int row = 0; row < size; row++) {
-      rows[count] = row;
-      count += identical(row, other, row) ? 0 : 1;
+    for (int row = 0, size = this.size; row < size; row++) {
+      if (!identical(isWord, ours[row], ourLengths[row], theirs[row], theirLengths[row])) {
+        rows[count++] = row;
+      }
     }
     return count;
   }

@@ -2,6 +2,7 @@ package io.tabledelta.index;
 
 import static java.lang.Math.unsignedMultiplyHigh;
 
+import static io.tabledelta.memory.Memory.BLOCK;
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.memory.Memory;
@@ -18,7 +19,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * the second level another: two different rows collide for at most one key in 2<sup>62</sup>.
  */
 public final class Fingerprints {
-  private static final int BLOCK = 16;
+  
 
   private final long stream;
   private final long[] slots;
@@ -58,48 +59,63 @@ public final class Fingerprints {
   }
 
   private void addBytes(long[] addresses, int[] lengths, int at) {
-    long key0 = slots[at];
-    long key1 = slots[at + 1];
-    for (int row = 0; row < size; row++) {
-      int length = lengths[row];
-      if (length >= BLOCK) {
-        addLong(row, addresses[row], length, at);
+    for (int row = 0, size = this.size; row < size; row++) {
+      if (lengths[row] >= BLOCK) {
+        addLong(row, addresses[row], lengths[row], slots[at + 2], slots[at + 3]);
       } else {
-        // No branch on the length, which no processor could predict. An empty cell may point
-        // anywhere.
-        int bytes = Math.max(length, 0);
-        long address = bytes == 0 ? stream + 1 : addresses[row];
-        int first = Math.min(bytes, Long.BYTES);
-        long rest = Memory.getPrefix(address + first, bytes - first) | ((long) length << 56);
-        addBlock(row, Memory.getPrefix(address, first) + key0, rest + key1);
+        addShort(row, addresses[row], lengths[row], slots[at], slots[at + 1]);
       }
     }
   }
 
-  private void addLong(int row, long address, int length, int at) {
-    int hashed = Math.min(length, HashKey.MAX_BYTES);
-    if (hashed < length) {
+  private void addShort(int row, long address, int length, long key0, long key1) {
+    long first = 0;
+    long second = 0;
+    if (length > 0 && Memory.mayReadBlock(address)) {
+      first = Memory.getLong(address) & Memory.mask(length, 0);
+      second = Memory.getLong(address + 8) & Memory.mask(length, 8);
+    } else if (length > 0) {
+      first = Memory.getPrefix(address, Math.min(length, 8));
+      second = length > 8 ? Memory.getPrefix(address + 8, length - 8) : 0;
+    }
+    addBlock(row, first + key0, (second | (long) length << 56) + key1);
+  }
+
+  /** A turn of the loop takes two blocks. The last two end the cell, and may overlap others. */
+  private void addLong(int row, long address, int length, long key0, long key1) {
+    long last = address + length - BLOCK;
+    if (length > HashKey.MAX_BYTES) {
+      last = address + HashKey.MAX_BYTES - BLOCK;
       partial[row] = true;
       anyPartial = true;
     }
     long key = stream;
     long left = length + Memory.getLong(key);
-    long right = Memory.getLong(key + Long.BYTES);
-    long digestLow = left * right;
-    long digestHigh = unsignedMultiplyHigh(left, right);
-    // The last block is the last 16 bytes, and so may overlap the one before.
-    long last = address + hashed - BLOCK;
-    for (long block = address; ; block = Math.min(block + BLOCK, last)) {
-      key += BLOCK;
-      left = Memory.getLong(block) + Memory.getLong(key);
-      right = Memory.getLong(block + Long.BYTES) + Memory.getLong(key + Long.BYTES);
-      digestLow += left * right;
-      digestHigh += unsignedMultiplyHigh(left, right);
-      if (block == last) {
-        break;
-      }
+    long right = Memory.getLong(key + 8);
+    long digestLow = key0 + left * right;
+    long digestHigh = key1 + unsignedMultiplyHigh(left, right);
+    long lastButOne = Math.max(address, last - BLOCK);
+    key += BLOCK;
+    for (long block = address; block - lastButOne < 0; block += 2 * BLOCK, key += 2 * BLOCK) {
+      digestLow += low(block, key) + low(block + BLOCK, key + BLOCK);
+      digestHigh += high(block, key) + high(block + BLOCK, key + BLOCK);
     }
-    addBlock(row, digestLow + slots[at + 2], digestHigh + slots[at + 3]);
+    addBlock(
+        row,
+        digestLow + low(lastButOne, key) + low(last, key + BLOCK),
+        digestHigh + high(lastButOne, key) + high(last, key + BLOCK));
+  }
+
+  private static long low(long block, long key) {
+    return keyed(block, key) * keyed(block + 8, key + 8);
+  }
+
+  private static long high(long block, long key) {
+    return unsignedMultiplyHigh(keyed(block, key), keyed(block + 8, key + 8));
+  }
+
+  private static long keyed(long address, long key) {
+    return Memory.getLong(address) + Memory.getLong(key);
   }
 
   private void addBlock(int row, long left, long right) {

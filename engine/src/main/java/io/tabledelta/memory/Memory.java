@@ -14,6 +14,9 @@ import sun.misc.Unsafe;
  */
 @SuppressWarnings("removal")
 public final class Memory {
+  /** The bytes that a kernel takes in one step: two words. */
+  public static final int BLOCK = 2 * Long.BYTES;
+
   private static final Unsafe UNSAFE = unsafe();
   private static final long BYTE_ARRAY = Unsafe.ARRAY_BYTE_BASE_OFFSET;
   private static final int SMALLEST_PAGE = 4096;
@@ -26,6 +29,14 @@ public final class Memory {
    */
   private static final long LONGEST_BULK_COPY =
       "aarch64".equals(System.getProperty("os.arch")) ? 80 : Long.MAX_VALUE;
+
+  /** The address between a block of set bits and a block of clear ones. */
+  private static final long MASKS = allocate(2 * BLOCK) + BLOCK;
+
+  static {
+    fill(MASKS - BLOCK, BLOCK, (byte) -1);
+    fill(MASKS, BLOCK, (byte) 0);
+  }
 
   private Memory() {}
 
@@ -92,24 +103,44 @@ public final class Memory {
     return word;
   }
 
+  /** Whether a whole block may be read from a byte that may: it lies in the same page. */
+  public static boolean mayReadBlock(long address) {
+    return ((int) address & (SMALLEST_PAGE - 1)) <= SMALLEST_PAGE - BLOCK;
+  }
+
+  /** Selects, of the word {@code at} 0 or 8 in a block, what is among its first 0 to 16 bytes. */
+  public static long mask(int length, int at) {
+    return getLong(MASKS - length + at);
+  }
+
   public static boolean equal(long left, long right, long length) {
-    if (length <= Long.BYTES) {
-      return getPrefix(left, (int) length) == getPrefix(right, (int) length);
+    if (length > BLOCK) {
+      return equalBlocks(left, right, length - BLOCK);
     }
-    long last = length - Long.BYTES;
-    long difference = getLong(left + last) ^ getLong(right + last);
-    long at = 0;
-    for (; at + 3 * Long.BYTES < last && difference == 0; at += 4 * Long.BYTES) {
-      difference =
-          (getLong(left + at) ^ getLong(right + at))
-              | (getLong(left + at + 8) ^ getLong(right + at + 8))
-              | (getLong(left + at + 16) ^ getLong(right + at + 16))
-              | (getLong(left + at + 24) ^ getLong(right + at + 24));
+    if (length > 0 && mayReadBlock(left) && mayReadBlock(right)) {
+      return ((difference(left, right, 0) & mask((int) length, 0))
+              | (difference(left, right, Long.BYTES) & mask((int) length, Long.BYTES)))
+          == 0;
     }
-    for (; at < last && difference == 0; at += Long.BYTES) {
-      difference = getLong(left + at) ^ getLong(right + at);
+    return compare(left, (int) length, right, (int) length) == 0;
+  }
+
+  /** A turn of the loop takes two blocks. The last two may overlap others. */
+  private static boolean equalBlocks(long left, long right, long last) {
+    long lastButOne = Math.max(0, last - BLOCK);
+    long difference = blockDifference(left, right, lastButOne) | blockDifference(left, right, last);
+    for (long at = 0; at - lastButOne < 0 && difference == 0; at += 2 * BLOCK) {
+      difference = blockDifference(left, right, at) | blockDifference(left, right, at + BLOCK);
     }
     return difference == 0;
+  }
+
+  private static long blockDifference(long left, long right, long at) {
+    return difference(left, right, at) | difference(left, right, at + Long.BYTES);
+  }
+
+  private static long difference(long left, long right, long at) {
+    return getLong(left + at) ^ getLong(right + at);
   }
 
   public static boolean isAscii(long address, long length) {
@@ -168,6 +199,11 @@ public final class Memory {
   public static void copy(byte[] from, int offset, long to, int length) {
     Objects.checkFromIndexSize(offset, length, from.length);
     UNSAFE.copyMemory(from, BYTE_ARRAY + offset, null, to, length);
+  }
+
+  public static void copy(int[] from, long to, int count) {
+    Objects.checkFromIndexSize(0, count, from.length);
+    UNSAFE.copyMemory(from, Unsafe.ARRAY_INT_BASE_OFFSET, null, to, (long) count * Integer.BYTES);
   }
 
   public static void copy(long from, byte[] to, int offset, int length) {

@@ -1,5 +1,7 @@
 package io.tabledelta.connectors.csv;
 
+import static io.tabledelta.connectors.csv.FieldWalk.MAX_RECORDS;
+
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.memory.Memory;
@@ -7,81 +9,45 @@ import io.tabledelta.memory.Memory;
 /**
  * Valid records, left where they lie in the file.
  *
- * @param offsets the address of an int for each record: its start, counted from {@code start}
- * @param end the end of the last record, before its line end
- * @param gap how many bytes lie between each record and the next; 0 if that varies
+ * @param starts the address of an int for each record: its start, counted from {@code origin}
+ * @param limits the same for a position that is {@code gap} bytes past each record's end. Where all
+ *     records are that far apart, these are the starts again, from the second on.
  * @param composed whether composing accents would change nothing
  */
-record CsvBatch(Body body, long start, long offsets, int size, long end, int gap, boolean composed)
+record CsvBatch(
+    Body body, long origin, long starts, long limits, int gap, int size, boolean composed)
     implements Batch {
-
-  /** Up to this many columns are each sought by themselves; for more, the whole row is cut. */
-  private static final int FEW_COLUMNS = 2;
 
   private static final int CACHE_LINE = 64;
 
-  /** Marks the offset of a record that has a field in quotes. */
-  static final int QUOTED = 1 << 31;
-
   @Override
   public void read(int[] columns, int[] rows, int from, int to, Cells[] into) {
-    for (Cells cells : into) {
-      cells.extend(to - from);
-      cells.markComposed(composed ? to - from : 0);
-    }
-    if (columns.length <= FEW_COLUMNS) {
-      for (int i = 0; i < columns.length; i++) {
-        readOne(columns[i], rows, from, to, into[i]);
+    int[] order = FieldWalk.order(columns);
+    FieldWalk walk = new FieldWalk(body, to - from);
+    for (int first = from; first < to; first += MAX_RECORDS) {
+      int count = Math.min(MAX_RECORDS, to - first);
+      place(walk, rows, first, count);
+      for (int i : order) {
+        walk.read(columns[i], into[i]);
+        into[i].markComposed(composed ? count : 0);
       }
-    } else {
-      long[] starts = new long[body.syntax().fields() + 1];
-      for (int i = from; i < to; i++) {
-        body.fields().split(startOf(rows[i]), endOf(rows[i]), plainEnd(rows[i]), starts);
-        decodeRow(starts, columns, into, to - i);
-      }
-    }
-    for (Cells cells : into) {
-      body.options().applyNulls(cells, cells.size() - (to - from));
-    }
-  }
-
-  private void readOne(int column, int[] rows, int from, int to, Cells into) {
-    FieldReader fields = body.fields();
-    int shift = into.size() - to;
-    for (int i = from; i < to; i++) {
-      long field = seek(rows[i], column);
-      fields.decode(column, field, fields.endOf(column, field, end), into, i + shift);
-    }
-  }
-
-  /** Fills, in each column, the cell that is {@code back} from the end. */
-  private void decodeRow(long[] starts, int[] columns, Cells[] into, int back) {
-    FieldReader fields = body.fields();
-    for (int i = 0; i < columns.length; i++) {
-      int column = columns[i];
-      fields.decode(column, starts[column], starts[column + 1] - 1, into[i], into[i].size() - back);
     }
   }
 
   @Override
-  public void readRaw(int first, int last, Cells into) {
-    FieldReader fields = body.fields();
-    boolean toRecordEnd = last == body.syntax().fields() - 1;
-    int shift = into.extend(size);
-    if (first == 0 && toRecordEnd) {
-      for (int row = 0; row < size; row++) {
-        into.set(shift + row, startOf(row), (int) (endOf(row) - startOf(row)));
-      }
-      return;
+  public void readRaw(int firstColumn, int lastColumn, Cells into) {
+    FieldWalk walk = new FieldWalk(body, size);
+    for (int first = 0; first < size; first += MAX_RECORDS) {
+      place(walk, EveryRow.ROWS, first, Math.min(MAX_RECORDS, size - first));
+      walk.readRaw(firstColumn, lastColumn, into);
     }
-    for (int row = 0; row < size; row++) {
-      long from = seek(row, first);
-      long to =
-          toRecordEnd
-              ? endOf(row)
-              : fields.endOf(last, fields.skip(first, last, from, end, plainEnd(row)), end);
-      into.set(shift + row, from, (int) Math.max(0, to - from));
+  }
+
+  private void place(FieldWalk walk, int[] rows, int first, int count) {
+    for (int i = 0; i < count; i++) {
+      walk.set(i, startOf(rows[first + i]), endOf(rows[first + i]));
     }
+    walk.start(count);
   }
 
   @Override
@@ -95,32 +61,11 @@ record CsvBatch(Body body, long start, long offsets, int size, long end, int gap
   }
 
   private long startOf(int row) {
-    return start + (Memory.getInt(offsets + 4L * row) & ~QUOTED);
-  }
-
-  private long plainEnd(int row) {
-    return Memory.getInt(offsets + 4L * row) < 0
-        ? 0
-        : Math.min(end, body.end() - FieldReader.BLOCK);
-  }
-
-  /** Where a record's field starts. */
-  private long seek(int row, int field) {
-    return field == 0
-        ? startOf(row)
-        : body.fields().skip(0, field, startOf(row), end, plainEnd(row));
+    return origin + Memory.getInt(starts + 4L * row);
   }
 
   private long endOf(int row) {
-    if (row == size - 1) {
-      return end;
-    }
-    return gap > 0 ? startOf(row + 1) - gap : seekEnd(row);
-  }
-
-  private long seekEnd(int row) {
-    int last = body.syntax().fields() - 1;
-    return body.fields().endOf(last, seek(row, last), end);
+    return origin + Memory.getInt(limits + 4L * row) - gap;
   }
 
   @Override

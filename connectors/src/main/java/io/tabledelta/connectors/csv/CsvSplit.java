@@ -1,4 +1,5 @@
 package io.tabledelta.connectors.csv;
+import java.util.Arrays;
 
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
@@ -64,7 +65,7 @@ final class CsvSplit implements Split {
   private Scan scanFrom(long start) {
     RecordScanner scanner = new RecordScanner(body.syntax(), body.end());
     List<Batch> batches = new ArrayList<>();
-    int[] starts = new int[batchRows];
+    int[] starts = new int[batchRows + 1];
     try {
       long position = start;
       while (position < to) {
@@ -76,29 +77,40 @@ final class CsvSplit implements Split {
     }
   }
 
-  private long scanBatch(RecordScanner scanner, long start, int[] starts, List<Batch> batches) {
+  private long scanBatch(RecordScanner scanner, long origin, int[] starts, List<Batch> batches) {
     int size = 0;
-    long position = start;
-    long lastEnd = start;
-    long widestGap = 0;
-    long gaps = 0;
-    while (position < to && size < starts.length) {
+    long position = origin;
+    long lastEnd = origin;
+    long gap = 0;
+    boolean evenlySpaced = true;
+    while (position < to && size < batchRows) {
       long end = scanner.scan(position);
       if (isRow(position, end, scanner.fields())) {
-        long gap = size == 0 ? 0 : position - lastEnd;
-        widestGap = Math.max(widestGap, gap);
-        gaps += gap;
-        starts[size++] = (int) (position - start) | (scanner.wasQuoted() ? CsvBatch.QUOTED : 0);
+        if (position - lastEnd != gap) {
+          gap = position - lastEnd;
+          evenlySpaced = size <= 1;
+        }
+        starts[size++] = (int) (position - origin);
         lastEnd = end;
       }
       position = scanner.next();
     }
     if (size > 0) {
-      int gap = gaps == widestGap * (size - 1) ? (int) widestGap : 0;
+      starts[size] = (int) (lastEnd - origin + gap);
+      long stored = store(starts, size + 1);
+      long limits = evenlySpaced ? stored + Integer.BYTES : storeEnds(origin, starts, size);
       batches.add(
-          new CsvBatch(body, start, store(starts, size), size, lastEnd, gap, scanner.isComposed()));
+          new CsvBatch(
+              body, origin, stored, limits, evenlySpaced ? (int) gap : 0, size, scanner.isComposed()));
     }
     return position;
+  }
+
+  private long storeEnds(long origin, int[] starts, int size) {
+    RecordScanner scanner = new RecordScanner(body.syntax(), body.end());
+    int[] ends = new int[size];
+    Arrays.setAll(ends, row -> (int) (scanner.scan(origin + starts[row]) - origin));
+    return store(ends, size);
   }
 
   /** Whether a record is a row, and not blank. One of the wrong shape is a fault. */
@@ -126,7 +138,7 @@ final class CsvSplit implements Split {
                   + " a separator; or use --delimiter, --skip-rows or --skip-footer.")
               .formatted(fields, fields == 1 ? "field" : "fields", syntax.fields()));
     }
-    if (!isBlank(body.fields().skip(0, syntax.columns(), start, end, 0), end, syntax.delimiter())) {
+    if (!isBlank(body.fields().seek(syntax.columns(), start, end), end, syntax.delimiter())) {
       throw new Fault(
           start,
           "the row has a value after the header's last name. Name that column in the header.");
@@ -147,14 +159,12 @@ final class CsvSplit implements Split {
     return character == delimiter || character == ' ' || character == '\t';
   }
 
-  private long store(int[] starts, int size) {
+  private long store(int[] positions, int count) {
     long address;
     synchronized (offsets) {
-      address = offsets.allocate(4L * size);
+      address = offsets.allocate(4L * count);
     }
-    for (int row = 0; row < size; row++) {
-      Memory.putInt(address + 4L * row, starts[row]);
-    }
+    Memory.copy(positions, address, count);
     return address;
   }
 }

@@ -11,83 +11,43 @@ import io.tabledelta.memory.Memory;
  * doubled quote. It never reads past the end that it is given, even if the file was overwritten.
  */
 final class FieldReader {
-  static final int BLOCK = Long.SIZE;
-
-  private final long delimiters;
+  final long delimiters;
   private final boolean spaceBefore;
   private final boolean spaceAfter;
-  private final int lastField;
+ private final boolean isSpaced;
 
   FieldReader(Syntax syntax) {
     this.delimiters = ONES * syntax.delimiter();
     this.spaceBefore = syntax.spaceBefore();
     this.spaceAfter = syntax.spaceAfter();
-    this.lastField = syntax.fields() - 1;
+ this.isSpaced = spaceBefore || spaceAfter;
   }
 
-  /** The position of the separator or line end after the field that starts here. */
+  /** The position of the separator after the field that starts here, or the record's end. */
   long endOf(int field, long start, long end) {
     long position = content(field, start, end);
     if (position < end && Memory.getByte(position) == '"') {
       position = closingQuote(position, end) + 1;
     }
-    return field < lastField
-        ? Words.find(delimiters, position, end)
-        : Words.findFieldEnd(delimiters, position, end);
+    return Words.find(delimiters, position, end);
   }
 
-  /**
-   * Finds where each field of a record starts, and where one after the last would.
-   *
-   * @param plainEnd a block may be read from any position before this; 0 if the record has quotes
-   */
-  void split(long start, long end, long plainEnd, long[] starts) {
-    starts[0] = start;
-    int field = 0;
-    for (long block = start; field < lastField && block < plainEnd; block += BLOCK) {
-      for (long bits = separators(block); bits != 0 && field < lastField; bits &= bits - 1) {
-        starts[++field] = block + Long.numberOfTrailingZeros(bits) + 1;
-      }
-    }
-    for (; field < lastField; field++) {
-      starts[field + 1] = Math.min(end, endOf(field, starts[field], end)) + 1;
-    }
-    starts[lastField + 1] = end + 1;
+  /** Where a field after the first starts, given its record's start and its own end. */
+  long startOf(int field, long record, long end) {
+    byte last = end > record ? Memory.getByte(end - 1) : (byte) '"';
+    // A field that ends in any other way has no quotes around it, and so no separator inside.
+    boolean mayBeQuoted = last == '"' || last == ' ';
+    long separator = mayBeQuoted ? Words.NONE : Words.findLast(delimiters, record, end);
+    return separator != Words.NONE ? separator + 1 : seek(field, record, end);
   }
 
-  /** Where a later field starts, given where an earlier one does. */
-  long skip(int from, int to, long start, long end, long plainEnd) {
-    int field = from;
+  /** Where a record's field starts. */
+  long seek(int field, long start, long end) {
     long position = start;
-    for (long block = start; to - field > 1 && block < plainEnd; block += BLOCK) {
-      long bits = separators(block);
-      int passed = Math.min(Long.bitCount(bits), to - field);
-      for (int i = 1; i < passed; i++) {
-        bits &= bits - 1;
-      }
-      position = passed == 0 ? position : block + Long.numberOfTrailingZeros(bits) + 1;
-      field += passed;
+    for (int passed = 0; passed < field; passed++) {
+      position = endOf(passed, position, end) + 1;
     }
-    for (; field < to; field++) {
-      position = endOf(field, position, end) + 1;
-    }
-    return Math.min(position, end);
-  }
-
-  /** A bit for each separator in a block, so that one branch that is hard to predict serves all. */
-  private long separators(long block) {
-    return separators(block, 0)
-        | separators(block, 8)
-        | separators(block, 16)
-        | separators(block, 24)
-        | separators(block, 32)
-        | separators(block, 40)
-        | separators(block, 48)
-        | separators(block, 56);
-  }
-
-  private long separators(long block, int at) {
-    return Words.gather(Words.all(Memory.getLong(block + at), delimiters)) << at;
+    return position;
   }
 
   private long content(int field, long start, long end) {
@@ -102,6 +62,18 @@ final class FieldReader {
       quote = Words.find(QUOTES, quote + 2, end);
     }
     return quote;
+  }
+
+  /** Whether a field that is not empty has no quotes or spaces to be taken off. */
+  boolean isBare(long start) {
+    return !isSpaced && Memory.getByte(start) != '"';
+  }
+
+  /** Sets a cell to the field that starts here, and returns its {@linkplain #endOf end}. */
+  long read(int field, long start, long recordEnd, Cells into, int row) {
+    long end = endOf(field, start, recordEnd);
+    decode(field, start, end, into, row);
+    return end;
   }
 
   /** Sets a cell to the field between two positions. */

@@ -23,9 +23,12 @@ final class RecordScanner {
   private final long delimiters;
   private final boolean spaceBefore;
   private final long end;
+
+  /** As a constant, this would be put together again in every turn of a loop on Arm. */
+  private final long highSpaces;
   private long separators;
   private long next;
-  private boolean quoted;
+  
   private boolean composed = true;
 
   RecordScanner(Syntax syntax, long end) {
@@ -33,6 +36,7 @@ final class RecordScanner {
     this.delimiters = ONES * delimiter;
     this.spaceBefore = syntax.spaceBefore();
     this.end = end;
+ this.highSpaces = HIGH | ONES * ' ';
   }
 
   /** How many fields the last record had. */
@@ -45,11 +49,6 @@ final class RecordScanner {
     return composed;
   }
 
-  /** Whether the last record had a field in quotes. */
-  boolean wasQuoted() {
-    return quoted;
-  }
-
   /** Where the record after the last one starts. */
   long next() {
     return next;
@@ -58,7 +57,7 @@ final class RecordScanner {
   /** Returns the position of the record's line end, or of the end of the text. */
   long scan(long start) {
     separators = 0;
-    quoted = false;
+    
     long position = start;
     while (true) {
       // The last few bytes of the text are passed one at a time.
@@ -80,17 +79,19 @@ final class RecordScanner {
    */
   private long skipPlain(long from) {
     long delimiters = this.delimiters;
+    long highSpaces = this.highSpaces;
+    long last = from + LONGEST_RUN;
     long counters = 0;
     for (long position = from; ; position += STEP) {
       long first = Memory.getLong(position);
       long second = Memory.getLong(position + Long.BYTES);
       long firstSeparators = separators(first, delimiters);
       long secondSeparators = separators(second, delimiters);
-      long firstPlain = plain(first, firstSeparators);
-      long secondPlain = plain(second, secondSeparators);
-      if ((~(firstPlain & secondPlain) & HIGH) != 0 || position - from == LONGEST_RUN) {
-        long firstStops = ~firstPlain & HIGH;
-        long secondStops = (~secondPlain & HIGH) | Long.MIN_VALUE;
+      long firstStops = stops(first, firstSeparators, highSpaces);
+      long secondStops = stops(second, secondSeparators, highSpaces);
+      if (((firstStops | secondStops) & HIGH) != 0 || position == last) {
+        firstStops &= HIGH;
+        secondStops = (secondStops & HIGH) | Long.MIN_VALUE;
         long beforeFirst = (firstStops - 1) & ~firstStops;
         long inSecond = beforeFirst >> 63;
         counters += (firstSeparators & beforeFirst) >>> 7;
@@ -102,18 +103,18 @@ final class RecordScanner {
     }
   }
 
-  /** Right for the bytes up to the first that is not ASCII. */
+  /** Right for the bytes before the first that is not ASCII. */
   private static long separators(long word, long delimiters) {
-    return ~((word ^ delimiters) + ~HIGH) & HIGH;
+    return (HIGH - (word ^ delimiters)) & HIGH;
   }
 
   /**
-   * Sets the high bit of each byte but the stops: quotes, control characters that are no separator,
-   * and bytes beyond ASCII. Flipping one bit swaps the quote with the space, which puts it next to
-   * the control characters.
+   * Sets the high bit of each stop: quotes, control characters that are no separator, and bytes
+   * beyond ASCII. Flipping one bit swaps the quote with the space, which puts it next to the
+   * control characters. Right up to the first stop.
    */
-  private static long plain(long word, long separators) {
-    return (((word ^ (ONES * 2)) + ONES * 0x5F) | separators) & ~word;
+  private static long stops(long word, long separators, long highSpaces) {
+    return ((highSpaces - (word ^ (ONES * 2))) & ~separators) | word;
   }
 
   private long pass(byte stop, long position, long start) {
@@ -137,11 +138,11 @@ final class RecordScanner {
   }
 
   private long skipQuoted(long opening) {
-    quoted = true;
+    
     long position = opening + 1;
     while (position < end) {
       long word = Words.at(position, end);
-      long stops = (((word ^ QUOTES) - ONES) | word) & HIGH;
+      long stops = (separators(word, QUOTES) | word) & HIGH;
       if (stops == 0) {
         position += Long.BYTES;
         continue;

@@ -7,8 +7,9 @@ final class Words {
   static final long ONES = 0x0101010101010101L;
   static final long HIGH = ONES << 7;
   static final long QUOTES = ONES * '"';
+  static final long NONE = -1;
 
-  private static final long LOW = ~HIGH;
+  
   private static final long LINE_FEEDS = ONES * '\n';
 
   private Words() {}
@@ -26,18 +27,7 @@ final class Words {
   /** Every byte that equals the repeated one. */
   static long all(long word, long repeated) {
     long difference = word ^ repeated;
-    return ~(((difference & LOW) + LOW) | difference) & HIGH;
-  }
-
-  /** The first byte that equals the repeated one, and perhaps others after it. */
-  static long first(long word, long repeated) {
-    long difference = word ^ repeated;
-    return (difference - ONES) & ~difference & HIGH;
-  }
-
-  /** The matches as the low eight bits, in order. */
-  static long gather(long matches) {
-    return (matches * 0x0002040810204081L) >>> 56;
+    return (HIGH - (difference & ~HIGH)) & ~difference & HIGH;
   }
 
   /** The position of the first match. */
@@ -47,20 +37,39 @@ final class Words {
 
   /** The first such byte from {@code position} on, or {@code end}. */
   static long find(long repeated, long position, long end) {
-    for (long at = position; at < end; at += Long.BYTES) {
-      long matches = first(at(at, end), repeated);
-      if (matches != 0) {
-        return at + index(matches);
+    for (long at = position; at < end; ) {
+      if (Memory.mayReadBlock(at)) {
+        // No branch tells which of the two words has it.
+        int inFirst = index(all(Memory.getLong(at), repeated));
+        int inSecond = index(all(Memory.getLong(at + Long.BYTES), repeated));
+        int index = inFirst + (inFirst >>> 3) * inSecond;
+        at += index;
+        if (index < Memory.BLOCK) {
+          return at < end ? at : end;
+        }
+      } else if (Memory.getByte(at++) == (byte) repeated) {
+        return at - 1;
       }
     }
     return end;
+  }
+
+  /** The last such byte before {@code end}, or {@link #NONE}. It may miss the first seven bytes. */
+  static long findLast(long repeated, long start, long end) {
+    long at = end;
+    long matches = 0;
+    while (matches == 0 && at - start >= Long.BYTES) {
+      at -= Long.BYTES;
+      matches = all(Memory.getLong(at), repeated);
+    }
+    return matches == 0 ? NONE : at + index(Long.highestOneBit(matches));
   }
 
   /** The first delimiter or line end from {@code position} on, or {@code end}. */
   static long findFieldEnd(long delimiters, long position, long end) {
     for (long at = position; ; at += Long.BYTES) {
       long word = at(at, end);
-      long matches = first(word, delimiters) | first(word, LINE_FEEDS) | first(word, ONES * '\r');
+      long matches = all(word, delimiters) | all(word, LINE_FEEDS) | all(word, ONES * '\r');
       if (matches != 0) {
         return Math.min(end, at + index(matches));
       }

@@ -1,0 +1,148 @@
+package io.tabledelta.connectors.csv;
+
+import io.tabledelta.column.Cells;
+import java.util.Arrays;
+
+/**
+ * A few valid records, walked side by side a field at a time. A column's fields are alike, so the
+ * processor can predict each loop; and no record waits for another, so it can overlap them.
+ */
+final class FieldWalk {
+  /** Few enough that the records stay in the nearest cache. */
+  static final int MAX_RECORDS = 128;
+
+  private final Body body;
+  private final FieldReader fields;
+  private final long[] starts;
+  private final long[] ends;
+
+  /** Where the current field starts in each record. */
+  private final long[] positions;
+
+  private int size;
+  private int field;
+
+  FieldWalk(Body body, int records) {
+    this.body = body;
+    this.fields = body.fields();
+    this.starts = new long[Math.min(records, MAX_RECORDS)];
+    this.ends = new long[starts.length];
+    this.positions = new long[starts.length];
+  }
+
+  void set(int record, long start, long end) {
+    starts[record] = start;
+    ends[record] = end;
+  }
+
+  /** Starts at the first field of the first {@code size} records. */
+  void start(int size) {
+    this.size = size;
+    rewind();
+  }
+
+  private void rewind() {
+    System.arraycopy(starts, 0, positions, 0, size);
+    field = 0;
+  }
+
+  /** The positions in a list of columns, in the order in which one walk meets them. */
+  static int[] order(int[] columns) {
+    long[] keyed = new long[columns.length];
+    boolean ascending = true;
+    for (int i = 0; i < keyed.length; i++) {
+      keyed[i] = (long) columns[i] << Integer.SIZE | i;
+      ascending &= i == 0 || keyed[i - 1] < keyed[i];
+    }
+    if (!ascending) {
+      Arrays.sort(keyed);
+    }
+    int[] order = new int[keyed.length];
+    for (int i = 0; i < order.length; i++) {
+      order[i] = (int) keyed[i];
+    }
+    return order;
+  }
+
+  /** Appends a column's cells. */
+  void read(int column, Cells into) {
+    moveTo(column);
+    int first = into.extend(size);
+    decode(column, into, first);
+    field++;
+    body.options().applyNulls(into, first);
+  }
+
+  private void decode(int column, Cells into, int first) {
+    long[] positions = this.positions;
+    long[] ends = this.ends;
+    long[] addresses = into.words();
+    int[] lengths = into.lengths();
+    long delimiters = fields.delimiters;
+    for (int record = 0, size = this.size; record < size; record++) {
+      long start = positions[record];
+      long end = Words.find(delimiters, start, ends[record]);
+      if (end <= start) {
+        addresses[first + record] = 0;
+        lengths[first + record] = Cells.NULL;
+      } else if (fields.isBare(start)) {
+        addresses[first + record] = start;
+        lengths[first + record] = (int) (end - start);
+      } else {
+        end = fields.read(column, start, ends[record], into, first + record);
+      }
+      positions[record] = end + 1;
+    }
+  }
+
+  /** Appends views of the bytes that hold some neighbouring columns. */
+  void readRaw(int firstColumn, int lastColumn, Cells into) {
+    int first = into.extend(size);
+    long[] addresses = into.words();
+    int[] lengths = into.lengths();
+    moveTo(firstColumn);
+    System.arraycopy(positions, 0, addresses, first, size);
+    moveTo(lastColumn + 1);
+    for (int record = 0; record < size; record++) {
+      lengths[first + record] =
+          (int) Math.max(0, positions[record] - 1 - addresses[first + record]);
+    }
+  }
+
+  /** Goes to a field, or to where one after the last would start, by the shortest way. */
+  private void moveTo(int target) {
+    if (target < field) {
+      rewind();
+    }
+    if (body.syntax().fields() - target < target - field) {
+      comeFromEnd(target);
+    }
+    while (field < target) {
+      skip(field++);
+    }
+  }
+
+  private void skip(int field) {
+    FieldReader fields = this.fields;
+    long[] positions = this.positions;
+    long[] ends = this.ends;
+    for (int record = 0, size = this.size; record < size; record++) {
+      positions[record] = fields.endOf(field, positions[record], ends[record]) + 1;
+    }
+  }
+
+  private void comeFromEnd(int target) {
+    for (int record = 0; record < size; record++) {
+      positions[record] = ends[record] + 1;
+    }
+    for (field = body.syntax().fields(); field > target; ) {
+      stepBack(--field);
+    }
+  }
+
+  private void stepBack(int field) {
+    for (int record = 0; record < size; record++) {
+      positions[record] = fields.startOf(field, starts[record], positions[record] - 1);
+    }
+  }
+}
