@@ -39,6 +39,11 @@ public interface Batch extends AutoCloseable {
     return null;
   }
 
+  /** Appends a view of a row's undecoded bytes. Called only if the reader can compare those. */
+  default void addRecord(int row, Cells into) {
+    throw new UnsupportedOperationException();
+  }
+
   /** Reads a little of a row that will soon be needed, and returns any sum of what it read. */
   default long touch(int row) {
     return 0;

@@ -127,6 +127,12 @@ public final class Cells implements AutoCloseable {
     addView(0, NULL);
   }
 
+  public void addNulls(int count) {
+    int first = extend(count);
+    Arrays.fill(words, first, size, 0);
+    Arrays.fill(lengths, first, size, NULL);
+  }
+
   public void addWord(long word) {
     addView(word, 0);
   }

@@ -1,8 +1,8 @@
 package io.tabledelta.index;
 
+import static io.tabledelta.memory.Memory.BLOCK;
 import static java.lang.Math.unsignedMultiplyHigh;
 
-import static io.tabledelta.memory.Memory.BLOCK;
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.memory.Memory;
@@ -19,7 +19,6 @@ import java.util.concurrent.ThreadLocalRandom;
  * the second level another: two different rows collide for at most one key in 2<sup>62</sup>.
  */
 public final class Fingerprints {
-  
 
   private final long stream;
   private final long[] slots;

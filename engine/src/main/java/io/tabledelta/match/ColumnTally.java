@@ -141,7 +141,7 @@ final class ColumnTally {
           && (isFirst
               || (numbers && hasMark(cells.address(row), length))
               || (dates && startsWithDayOrMonth(cells.address(row), length)))) {
-        seen.observe(cells, row, parser, value, declared);
+        seen.observe(cells, row, row + 1, parser, value, declared);
         isFirst = false;
         numbers = isUndecided(Reading.POINT);
         dates = isUndecided(Reading.DAY_FIRST);
@@ -172,7 +172,7 @@ final class ColumnTally {
     }
 
     @Nullable Reading wholeReading(Reading kind) {
-      return reading(kind, operand.text().profiles().apply(declared));
+      return reading(kind, operand.text().profiles().of(declared));
     }
 
     private boolean holds(Reading kind, Profile profile) {

@@ -9,6 +9,7 @@ import io.tabledelta.plan.Role;
 import io.tabledelta.result.ChangeKind;
 import io.tabledelta.rule.ColumnRule;
 import io.tabledelta.rule.Verdict;
+import io.tabledelta.spi.RecordDiffer;
 import io.tabledelta.value.TextColumn;
 import io.tabledelta.value.Texts;
 import io.tabledelta.value.Values;
@@ -16,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +41,16 @@ public final class Pairs implements AutoCloseable {
   private final int[][] unequal;
   private final int[] unequalCounts;
   private final int[] strangers = new int[Batch.MAX_ROWS];
+  private final int[] oldColumns;
+  private final int[] newColumns;
+  private final @Nullable Contrast contrast;
+
+  /** The cells that are judged: the key's, then those of the compared columns. */
+  private Cells[] left = {};
+
+  private Cells[] right = {};
   private boolean mayDiffer;
+  private boolean loaded;
   private boolean judged;
 
   /**
@@ -66,6 +77,13 @@ public final class Pairs implements AutoCloseable {
     this.verdicts = new byte[compared.size()][0];
     this.unequal = new int[compared.size()][0];
     this.unequalCounts = new int[compared.size()];
+    this.oldColumns = Plan.oldColumns(plan.keysAndCompared());
+    this.newColumns = Plan.newColumns(plan.keysAndCompared());
+    RecordDiffer differ = Contrast.differ(oldSide, newSide, plan);
+    this.contrast =
+        differ == null || IntStream.range(0, rejudged.length).anyMatch(pair -> rejudged[pair])
+            ? null
+            : new Contrast(differ, oldSide.input, newSide.input, oldColumns, allocator);
   }
 
   /** Starts again with no rows. Unless they {@code mayDiffer}, every verdict will be "equal". */
@@ -73,6 +91,7 @@ public final class Pairs implements AutoCloseable {
     older.clear();
     newer.clear();
     this.mayDiffer = mayDiffer;
+    this.loaded = false;
     this.judged = false;
   }
 
@@ -157,34 +176,73 @@ public final class Pairs implements AutoCloseable {
   /** The ordinals of a column's verdicts, for rows that may differ. */
   private byte[] verdicts(int pair) {
     if (!judged) {
-      Cells[] left = oldCells(compared.columns(true));
-      Cells[] right = newCells(compared.columns(false));
-      for (int p = 0; p < verdicts.length; p++) {
-        if (verdicts[p].length < size()) {
-          verdicts[p] = new byte[size()];
-          unequal[p] = new int[size()];
-        }
-        judge(p, left[p], right[p]);
-      }
-      judged = true;
+      judgeAll();
     }
     return verdicts[pair];
+  }
+
+  /** Every rule sees its doubtful rows before any judges, so that one scan serves them all. */
+  private void judgeAll() {
+    if (!loaded) {
+      load(null);
+    }
+    for (int pair = 0; pair < verdicts.length; pair++) {
+      findDoubtful(pair, judgedCells(pair, true), judgedCells(pair, false));
+    }
+    for (int pair = 0; pair < verdicts.length; pair++) {
+      judge(pair, judgedCells(pair, true), judgedCells(pair, false));
+    }
+    judged = true;
+  }
+
+  private void load(@Nullable Contrast contrast) {
+    if (contrast != null) {
+      contrast.read(older, newer);
+    }
+    left = contrast != null ? contrast.cells(true) : oldCells(oldColumns);
+    right = contrast != null ? contrast.cells(false) : newCells(newColumns);
+    loaded = true;
+  }
+
+  /** One side of a compared pair: true to the table in the rows that are not simply equal. */
+  Cells judgedCells(int pair, boolean isOld) {
+    return (isOld ? left : right)[keys.size() + pair];
+  }
+
+  private void findDoubtful(int pair, Cells left, Cells right) {
+    if (verdicts[pair].length < size()) {
+      verdicts[pair] = new byte[size()];
+      unequal[pair] = new int[size()];
+    }
+    ColumnRule rule = compared.get(pair);
+    int[] rows = unequal[pair];
+    int found =
+        rejudged[pair]
+            ? findPresent(left, right, rows)
+            : rule.commonOld(left).findDifferent(rule.commonNew(right), rows);
+    int count = 0;
+    for (int i = 0; i < found; i++) {
+      rows[count] = rows[i];
+      count += hasOld(rows[i]) && hasNew(rows[i]) ? 1 : 0;
+    }
+    unequalCounts[pair] = count;
+    rule.prepare(left, right, rows, count);
   }
 
   private void judge(int pair, Cells left, Cells right) {
     ColumnRule rule = compared.get(pair);
     int[] rows = unequal[pair];
-    int doubtful =
-        rejudged[pair]
-            ? findPresent(left, right, rows)
-            : rule.commonOld(left).findDifferent(rule.commonNew(right), rows);
-    Arrays.fill(verdicts[pair], 0, size(), (byte) Verdict.EQUAL.ordinal());
+    byte[] column = verdicts[pair];
+    Arrays.fill(column, 0, size(), (byte) Verdict.EQUAL.ordinal());
     int count = 0;
-    for (int i = 0; i < doubtful; i++) {
+    for (int i = 0, doubtful = unequalCounts[pair]; i < doubtful; i++) {
       int row = rows[i];
-      Verdict verdict = hasOld(row) && hasNew(row) ? rule.judge(left, right, row) : Verdict.EQUAL;
+      Verdict verdict =
+          rejudged[pair] && left.identical(row, right, row)
+              ? rule.judgeSameText(left, right, row)
+              : rule.judge(left, right, row);
       if (verdict != Verdict.EQUAL) {
-        verdicts[pair][row] = (byte) verdict.ordinal();
+        column[row] = (byte) verdict.ordinal();
         rows[count++] = row;
       }
     }
@@ -228,8 +286,7 @@ public final class Pairs implements AutoCloseable {
 
   /** Parts the pairs whose keys share only a hash, and returns whether there were any. */
   boolean partStrangers() {
-    Cells[] left = oldCells(keyAndCompared(true));
-    Cells[] right = newCells(keyAndCompared(false));
+    load(contrast);
     boolean any = false;
     for (int k = 0; k < keys.size(); k++) {
       int count =
@@ -241,12 +298,6 @@ public final class Pairs implements AutoCloseable {
       }
     }
     return any;
-  }
-
-  private int[] keyAndCompared(boolean isOld) {
-    int[] columns = Arrays.copyOf(keys.columns(isOld), keys.size() + compared.size());
-    System.arraycopy(compared.columns(isOld), 0, columns, keys.size(), compared.size());
-    return columns;
   }
 
   Rules keyRules() {
@@ -261,5 +312,8 @@ public final class Pairs implements AutoCloseable {
   public void close() {
     older.close();
     newer.close();
+    if (contrast != null) {
+      contrast.close();
+    }
   }
 }

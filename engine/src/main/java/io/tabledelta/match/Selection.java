@@ -42,6 +42,12 @@ final class Selection implements AutoCloseable {
     }
   }
 
+  /** Replaces the cells with the rows' undecoded bytes. */
+  void readRecords(Cells into) {
+    into.clear();
+    side.readRecords(ids, size, into);
+  }
+
   /** The columns asked for, of which those not yet read are read in one pass. */
   Cells[] read(int... columns) {
     Cells[] result = new Cells[columns.length];

@@ -34,9 +34,11 @@ final class Settlement {
     Supplier<Sieve> sieves =
         isSifted
             ? () -> Sieve.NONE
-            : inOrder || order.settings().exact
-                ? () -> new CellSieve(older, newer, order.plan(), run.allocator())
-                : fingerprintSieves(hashers);
+            : order.settings().exact && Contrast.differ(older, newer, order.plan()) != null
+                ? () -> new RecordSieve(older, newer, run.allocator())
+                : inOrder || order.settings().exact
+                    ? () -> new CellSieve(older, newer, order.plan(), run.allocator())
+                    : fingerprintSieves(hashers);
     if (!inOrder && Copies.areNeeded(older, order.scannedColumns(true), run)) {
       // To sift by cells would read the old rows at random, which the copies are there to avoid.
       newer.forEachPart(run, () -> (order.settings().exact ? Sieve.NONE : sieves.get())::sift);

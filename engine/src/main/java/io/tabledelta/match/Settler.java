@@ -126,14 +126,14 @@ final class Settler {
   }
 
   private void tally() {
-    Cells[] left = pairs.oldCells(pairs.comparedRules().columns(true));
-    Cells[] right = pairs.newCells(pairs.comparedRules().columns(false));
     for (int pair = 0; pair < tallies.length; pair++) {
+      Cells left = pairs.judgedCells(pair, true);
+      Cells right = pairs.judgedCells(pair, false);
       for (int i = 0; i < pairs.unequalCount(pair); i++) {
         int row = pairs.unequalRow(pair, i);
         Verdict verdict = pairs.verdict(pair, row);
         if (counts(verdict, pairs.kind(row))) {
-          tallies[pair].count(verdict, left[pair], right[pair], row, pairs.newer.ids[row]);
+          tallies[pair].count(verdict, left, right, row, pairs.newer.ids[row]);
         }
       }
     }

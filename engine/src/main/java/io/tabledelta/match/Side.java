@@ -108,9 +108,7 @@ final class Side {
     if (copies != null && copies.read(columns, ids, count, into)) {
       return;
     }
-    if (count > 0 && Math.abs((long) ids[count - 1] - ids[0]) > 2L * count) {
-      touch(ids, count);
-    }
+    touch(ids, count);
     for (int from = 0, to = 0; from < count; from = to) {
       int part = partOf(ids[from]);
       for (; to < count && partOf(ids[to]) == part; to++) {
@@ -130,11 +128,22 @@ final class Side {
 
   /** Rows that lie far apart are asked for all at once, so that their cache misses overlap. */
   private void touch(int[] ids, int count) {
+    if (count == 0 || Math.abs((long) ids[count - 1] - ids[0]) <= 2L * count) {
+      return;
+    }
     long sum = 0;
     for (int i = 0; i < count; i++) {
       sum += ids[i] == NONE ? 0 : batches[partOf(ids[i])].touch(rowOf(ids[i]));
     }
     Memory.consume(sum);
+  }
+
+  /** Appends the undecoded bytes of rows, and asks for them all at once as {@link #touch} does. */
+  void readRecords(int[] ids, int count, Cells into) {
+    for (int i = 0; i < count; i++) {
+      batches[partOf(ids[i])].addRecord(rowOf(ids[i]), into);
+    }
+    touch(ids, count);
   }
 
   /** Where a person finds the row in its table. */

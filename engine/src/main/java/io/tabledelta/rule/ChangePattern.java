@@ -72,7 +72,9 @@ public final class ChangePattern {
   /** Takes a changed pair of cells into account. */
   public void observe(Cells older, Cells newer, int row) {
     changes++;
-    if (older.type().equals(newer.type()) && older.identical(row, newer, row)) {
+    if (!possible.isEmpty()
+        && older.type().equals(newer.type())
+        && older.identical(row, newer, row)) {
       // The files read the same text differently, which no option for spelling would hide.
       possible.clear();
     }

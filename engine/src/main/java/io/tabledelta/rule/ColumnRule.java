@@ -23,8 +23,18 @@ public interface ColumnRule {
     return cells;
   }
 
-  /** Judges one row of the columns as they were read, not in the common form. */
+  /** Sees the rows that will be judged next, and says what it will need for them. */
+  default void prepare(Cells older, Cells newer, int[] rows, int count) {}
+
+  /** Judges a row whose common forms differ, given its cells as they were read. */
   Verdict judge(Cells older, Cells newer, int row);
+
+  /**
+   * Judges a row whose cells are identical, in files that {@linkplain #readsBoth read} them apart.
+   */
+  default Verdict judgeSameText(Cells older, Cells newer, int row) {
+    return Verdict.EQUAL;
+  }
 
   /** Chooses the rule for two columns. */
   static ColumnRule of(

@@ -19,11 +19,13 @@ final class InferringRule implements ColumnRule {
   private final Side oldSide;
   private final Side newSide;
   private final Leniency leniency;
+  private final ValueJudge values;
   private final TextRule asText;
 
   /** The kind of value that both whole columns hold, once they are profiled; null for text. */
   private @Nullable Reading kind;
 
+  private boolean needsProfiles;
   private boolean profiled;
 
   /** The kinds of value that no cell has ruled out so far. */
@@ -33,21 +35,43 @@ final class InferringRule implements ColumnRule {
     this.oldSide = new Side(older);
     this.newSide = new Side(newer);
     this.leniency = leniency;
+    this.values = new ValueJudge(leniency);
     this.asText = asText;
   }
 
   @Override
+  public void prepare(Cells older, Cells newer, int[] rows, int count) {
+    for (int i = 0; i < count && !needsProfiles && !candidates.isEmpty(); i++) {
+      int row = rows[i];
+      if (arePresent(older, newer, row) && mayAgree(older, newer, row)) {
+        needsProfiles = true;
+        oldSide.column.profiles().expect();
+        newSide.column.profiles().expect();
+      }
+    }
+  }
+
+  private static boolean arePresent(Cells older, Cells newer, int row) {
+    return older.length(row) > 0 && newer.length(row) > 0;
+  }
+
+  @Override
   public Verdict judge(Cells older, Cells newer, int row) {
-    boolean identical = older.identical(row, newer, row);
-    boolean present = older.length(row) > 0 && newer.length(row) > 0;
-    if (present && !profiled && (identical || mayAgree(older, newer, row))) {
+    if (needsProfiles && !profiled) {
       profile();
     }
-    if (!present || kind == null) {
-      return identical ? Verdict.EQUAL : asText.judge(older, newer, row);
-    }
-    Verdict byValue = judgeAs(kind, older, newer, row);
-    return identical && byValue == Verdict.RESPELLED ? Verdict.EQUAL : byValue;
+    return kind != null && arePresent(older, newer, row)
+        ? judgeAs(kind, older, newer, row)
+        : asText.judge(older, newer, row);
+  }
+
+  @Override
+  public Verdict judgeSameText(Cells older, Cells newer, int row) {
+    needsProfiles |= arePresent(older, newer, row);
+    Verdict verdict = judge(older, newer, row);
+    return kind == null || !arePresent(older, newer, row) || verdict == Verdict.RESPELLED
+        ? Verdict.EQUAL
+        : verdict;
   }
 
   /** Whether any way of reading the two cells would leave them unchanged. */
@@ -126,7 +150,7 @@ final class InferringRule implements ColumnRule {
   }
 
   private Verdict judgeValues(Reading reading) {
-    Verdict verdict = leniency.judge(oldSide.value, newSide.value, Verdict.RESPELLED);
+    Verdict verdict = values.judge(oldSide.value, newSide.value, Verdict.RESPELLED);
     return reading == Reading.BOOLEAN && verdict == Verdict.TOLERATED ? Verdict.CHANGED : verdict;
   }
 

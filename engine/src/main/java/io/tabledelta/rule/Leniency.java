@@ -1,7 +1,6 @@
 package io.tabledelta.rule;
 
 import io.tabledelta.column.Kind;
-import io.tabledelta.value.Scalar;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
@@ -31,36 +30,5 @@ public record Leniency(
 
   boolean toleratesNumbers() {
     return absolute != null || relative != null;
-  }
-
-  /** Judges two values, giving {@code same} if they are one. */
-  Verdict judge(Scalar older, Scalar newer, Verdict same) {
-    older.placeIn(zone);
-    newer.placeIn(zone);
-    if (older.sameValue(newer)) {
-      return same;
-    }
-    return older.family() == newer.family() && tolerates(older, newer)
-        ? Verdict.TOLERATED
-        : Verdict.CHANGED;
-  }
-
-  private boolean tolerates(Scalar older, Scalar newer) {
-    return switch (older.family()) {
-      case NOT_FINITE -> false;
-      case MOMENT, TIME -> seconds != null && gap(older, newer).compareTo(seconds) <= 0;
-      case NUMBER ->
-          (absolute != null && gap(older, newer).compareTo(absolute) <= 0)
-              || (relative != null
-                  && gap(older, newer).compareTo(relative.multiply(larger(older, newer))) <= 0);
-    };
-  }
-
-  private static BigDecimal gap(Scalar older, Scalar newer) {
-    return older.toBigDecimal().subtract(newer.toBigDecimal()).abs();
-  }
-
-  private static BigDecimal larger(Scalar older, Scalar newer) {
-    return older.toBigDecimal().abs().max(newer.toBigDecimal().abs());
   }
 }

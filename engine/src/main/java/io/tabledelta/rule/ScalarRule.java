@@ -24,6 +24,7 @@ final class ScalarRule implements ColumnRule {
 
   private final Kind kind;
   private final Leniency leniency;
+  private final ValueJudge values;
   private final boolean isKey;
   private final boolean alreadyCommon;
   private final boolean fromTextFile;
@@ -47,6 +48,7 @@ final class ScalarRule implements ColumnRule {
     boolean oneSpelling = left.isWord() && !left.kind().isFloating();
     this.kind = kind;
     this.leniency = leniency;
+    this.values = new ValueJudge(leniency);
     this.isKey = isKey;
     this.twoTextFiles = left.kind() == Kind.UNTYPED && right.kind() == Kind.UNTYPED;
     this.alreadyCommon =
@@ -69,13 +71,14 @@ final class ScalarRule implements ColumnRule {
   @Override
   public Verdict judge(Cells older, Cells newer, int row) {
     Verdict verdict = judgeByValue(older, newer, row);
-    if (!twoTextFiles) {
-      return verdict;
-    }
-    if (older.identical(row, newer, row)) {
-      return oldSide.read(older, row) == Result.NO_VALUE ? Verdict.EQUAL : verdict;
-    }
-    return verdict == Verdict.EQUAL ? Verdict.RESPELLED : verdict;
+    return twoTextFiles && verdict == Verdict.EQUAL ? Verdict.RESPELLED : verdict;
+  }
+
+  @Override
+  public Verdict judgeSameText(Cells older, Cells newer, int row) {
+    return oldSide.read(older, row) == Result.NO_VALUE
+        ? Verdict.EQUAL
+        : judgeByValue(older, newer, row);
   }
 
   private Verdict judgeByValue(Cells older, Cells newer, int row) {
@@ -111,7 +114,7 @@ final class ScalarRule implements ColumnRule {
   }
 
   private Verdict judgeValues() {
-    Verdict verdict = leniency.judge(oldSide.value, newSide.value, Verdict.EQUAL);
+    Verdict verdict = values.judge(oldSide.value, newSide.value, Verdict.EQUAL);
     boolean isFlag = oldSide.isBoolean() || newSide.isBoolean();
     return isFlag && verdict == Verdict.TOLERATED ? Verdict.CHANGED : verdict;
   }

@@ -51,8 +51,7 @@ public final class Input {
 
   /** A column, to be read as values should it hold text. */
   public TextColumn text(int column) {
-    return new TextColumn(
-        name, schema.field(column).name(), notation, kind -> profiles.of(column, kind));
+    return new TextColumn(name, schema.field(column).name(), notation, profiles.of(column));
   }
 
   public Operand operand(int column) {

@@ -11,28 +11,31 @@ import io.tabledelta.spi.TableReader;
 import io.tabledelta.value.Profile;
 import io.tabledelta.value.Reading;
 import io.tabledelta.value.Scalar;
+import io.tabledelta.value.TextColumn;
 import io.tabledelta.value.TextParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The profiles of one table's text columns. Each costs a scan of its own, made by the first thread
- * to need it while the others wait.
+ * The profiles of one table's text columns. They cost a scan, made by the first thread to need one
+ * while the others wait.
  */
 final class Profiles {
-  /** After this many columns were profiled one by one, the next scan takes all that are left. */
-  private static final int SINGLE_SCANS = 4;
+  /** After this many scans for only the columns in demand, the next takes all that are left. */
+  private static final int NARROW_SCANS = 4;
 
   private record Subject(int column, @Nullable Reading kind) {}
 
   private final TableReader reader;
   private final Run run;
   private final Map<Subject, Profile> known = new ConcurrentHashMap<>();
+  private final Set<Integer> expected = ConcurrentHashMap.newKeySet();
   private int scans;
 
   Profiles(TableReader reader, Run run) {
@@ -40,8 +43,21 @@ final class Profiles {
     this.run = run;
   }
 
-  /** A column's profile: as one kind of value, or as any if {@code kind} is null. */
-  Profile of(int column, @Nullable Reading kind) {
+  TextColumn.Profiler of(int column) {
+    return new TextColumn.Profiler() {
+      @Override
+      public Profile of(@Nullable Reading kind) {
+        return find(column, kind);
+      }
+
+      @Override
+      public void expect() {
+        expected.add(column);
+      }
+    };
+  }
+
+  private Profile find(int column, @Nullable Reading kind) {
     Subject subject = new Subject(column, kind);
     Profile profile = known.get(subject);
     return profile != null ? profile : compute(subject);
@@ -50,9 +66,8 @@ final class Profiles {
   private synchronized Profile compute(Subject subject) {
     Subject asAnything = new Subject(subject.column(), null);
     if (!known.containsKey(subject) && !known.containsKey(asAnything)) {
-      scan(
-          scans++ < SINGLE_SCANS ? new int[] {subject.column()} : withTheRest(subject.column()),
-          null);
+      expected.add(subject.column());
+      scan(unknownColumns(scans++ >= NARROW_SCANS), null);
     }
     if (!known.containsKey(subject)) {
       // A profile stops looking at a kind once a cell refutes it, and then says too little of it.
@@ -66,10 +81,10 @@ final class Profiles {
     return Objects.requireNonNull(known.get(subject));
   }
 
-  private int[] withTheRest(int column) {
+  private int[] unknownColumns(boolean all) {
     Schema schema = reader.schema();
     return IntStream.range(0, schema.size())
-        .filter(c -> c == column || schema.field(c).type().kind() == Kind.UNTYPED)
+        .filter(c -> expected.contains(c) || (all && schema.field(c).type().kind() == Kind.UNTYPED))
         .filter(c -> !known.containsKey(new Subject(c, null)))
         .toArray();
   }
@@ -106,23 +121,37 @@ final class Profiles {
     private final TextParser parser = new TextParser(reader.notation());
     private final Scalar value = new Scalar();
 
+    /** The columns that may still tell something, and their cells. */
+    private int[] open;
+
+    private Cells[] cells;
+
     Observer(int[] columns, @Nullable Reading kind) {
       this.columns = columns;
       this.kind = kind;
       this.rows = Rows.empty(reader.schema().select(columns), run.allocator());
       this.profiles = IntStream.of(columns).mapToObj(_ -> new Profile()).toArray(Profile[]::new);
+      this.open = columns;
+      this.cells = rows.columns();
     }
 
-    void observe(Batch batch) {
-      int[] open =
+    private void findOpen() {
+      int[] places =
           IntStream.range(0, columns.length)
               .filter(c -> kind != null || !profiles[c].isText())
               .toArray();
-      Cells[] cells = IntStream.of(open).mapToObj(rows::column).toArray(Cells[]::new);
+      open = IntStream.of(places).map(c -> columns[c]).toArray();
+      cells = IntStream.of(places).mapToObj(rows::column).toArray(Cells[]::new);
+    }
+
+    void observe(Batch batch) {
       rows.clear();
-      batch.read(IntStream.of(open).map(c -> columns[c]).toArray(), cells);
-      for (int c : open) {
-        profiles[c].observe(rows.column(c), parser, value, kind);
+      batch.read(open, cells);
+      for (int c = 0; c < columns.length; c++) {
+        profiles[c].observe(rows.column(c), 0, rows.column(c).size(), parser, value, kind);
+        if (kind == null && rows.column(c).size() > 0 && profiles[c].isText()) {
+          findOpen();
+        }
       }
       batch.close();
     }

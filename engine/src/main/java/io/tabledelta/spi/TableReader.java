@@ -32,6 +32,14 @@ public interface TableReader extends Headed, AutoCloseable {
     return null;
   }
 
+  /**
+   * What compares the records from {@code Batch.addRecord} with those of a reader that has the same
+   * raw layout. Null if the batches offer none.
+   */
+  default @Nullable RecordDiffer recordDiffer() {
+    return null;
+  }
+
   /** Whether a scan mostly waits for a server, so that the other side is best read meanwhile. */
   default boolean isRemote() {
     return false;

@@ -1,7 +1,5 @@
 package io.tabledelta.value;
 
-import java.time.LocalDate;
-import java.time.Month;
 import java.time.Year;
 import java.util.List;
 
@@ -25,6 +23,14 @@ final class MomentParser {
           "october",
           "november",
           "december");
+
+  private static final int[] SHORTEST_MONTHS = {0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+  private static final int[] DAYS_SINCE_MARCH = {
+    0, 306, 337, 0, 31, 61, 92, 122, 153, 184, 214, 245, 275
+  };
+
+  /** What {@link #setDate} counts for 1970-01-01. */
+  private static final int DAYS_AT_EPOCH = 865_566;
 
   private final Cursor text;
 
@@ -79,31 +85,45 @@ final class MomentParser {
     if (text.left() < 10) {
       return false;
     }
-    boolean yearFirst = Cursor.isDigit(text.peek(2));
-    int separator = text.peek(yearFirst ? 4 : 2);
-    if (separator == ' '
-        || !isDateSeparator(separator)
-        || text.peek(yearFirst ? 7 : 5) != separator) {
+    long head = text.word(0);
+    long tail = text.word(2);
+    boolean yearFirst = Cursor.isDigit((byte) tail);
+    int separator = (byte) (yearFirst ? head >>> 32 : tail);
+    if (separator < '-'
+        || separator > '/'
+        || (byte) (head >>> (yearFirst ? 56 : 40)) != separator) {
       return false;
     }
-    int year =
-        yearFirst
-            ? text.twoDigits(0) * 100 + text.twoDigits(2)
-            : text.twoDigits(6) * 100 + text.twoDigits(8);
+    // The eight digits, with those of the year first.
+    long pairs =
+        Cursor.pairs(
+            yearFirst
+                ? (head & 0xFFFF_FFFFL) | (head >>> 8 & 0xFFFFL << 32) | (tail & 0xFFFFL << 48)
+                : tail >>> 32 | (head & 0xFFFF) << 32 | (head << 24 & 0xFFFFL << 48));
+    int year = pair(pairs, 0) * 100 + pair(pairs, 1);
     boolean valid =
-        yearFirst
-            ? setDate(year, text.twoDigits(5), text.twoDigits(8))
-            : setYearLast(text.twoDigits(0), text.twoDigits(3), year, separator, dayFirst);
+        pairs >= 0
+            && (yearFirst
+                ? setDate(year, pair(pairs, 2), pair(pairs, 3))
+                : setYearLast(pair(pairs, 2), pair(pairs, 3), year, separator, dayFirst));
     text.position += valid ? 10 : 0;
     return valid;
   }
 
+  private static int pair(long pairs, int position) {
+    return (int) (pairs >>> (16 * position)) & 0xFF;
+  }
+
   /** A shortcut for the usual end of a timestamp: 09:30:00. */
   private boolean takePaddedClock() {
-    if (text.left() != 8 || text.peek(2) != ':' || text.peek(5) != ':') {
+    long word = text.left() == 8 ? text.word(0) : 0;
+    if ((byte) (word >>> 16) != ':' || (byte) (word >>> 40) != ':') {
       return false;
     }
-    boolean valid = addClock(text.twoDigits(0), text.twoDigits(3), text.twoDigits(6));
+    long pairs =
+        Cursor.pairs(
+            (word & 0xFFFF_0000_0000_FFFFL) | (word >>> 8 & 0xFFFF_0000L) | word << 48 >>> 16);
+    boolean valid = pairs >= 0 && addClock(pair(pairs, 0), pair(pairs, 1), pair(pairs, 3));
     text.position += valid ? 8 : 0;
     return valid;
   }
@@ -140,7 +160,7 @@ final class MomentParser {
       return false;
     }
     ordered = first != second;
-    ambiguous = ordered && first <= 12 && second <= 12;
+    ambiguous = ordered & Math.max(first, second) <= 12;
     dotted = separator == '.';
     return true;
   }
@@ -165,14 +185,20 @@ final class MomentParser {
     return text.take(' ');
   }
 
+  /** Has no branch on the month or the year, which no processor could predict. */
   private boolean setDate(int year, int month, int day) {
     if (year < 0 || month < 1 || month > 12 || day < 1) {
       return false;
     }
-    if (day > 28 && day > Month.of(month).length(Year.isLeap(year))) {
+    if (day > SHORTEST_MONTHS[month] && !(month == 2 && day == 29 && Year.isLeap(year))) {
       return false;
     }
-    seconds = LocalDate.of(year, month, day).toEpochDay() * Scalar.SECONDS_PER_DAY;
+    // Years that start in March end with their leap day. Four hundred more keep them above zero.
+    int years = year + 400 + ((month - 3) >> 31);
+    int centuries = years / 100;
+    int days =
+        years * 365 + (years >> 2) - centuries + (centuries >> 2) + DAYS_SINCE_MARCH[month] + day;
+    seconds = (days - DAYS_AT_EPOCH) * Scalar.SECONDS_PER_DAY;
     return true;
   }
 

@@ -48,42 +48,47 @@ public final class Profile {
   /** The digits of a second that the finest moment needs; -1 if all are dates. */
   private int secondDigits = -1;
 
-  /** Takes all the cells into account. */
-  public void observe(Cells cells, TextParser parser, Scalar value, @Nullable Reading known) {
-    for (int row = 0; row < cells.size(); row++) {
-      observe(cells, row, parser, value, known);
-    }
-  }
-
   /**
-   * Takes a cell into account.
+   * Takes the cells from {@code from} up to {@code to} into account.
    *
    * @param known a kind of value to look at even when some cell has refuted it, or null
    */
   public void observe(
-      Cells cells, int row, TextParser parser, Scalar value, @Nullable Reading known) {
-    if (cells.length(row) <= 0) {
-      return;
-    }
-    hasValues = true;
+      Cells cells, int from, int to, TextParser parser, Scalar value, @Nullable Reading known) {
     for (int open = known == null ? ALL_KINDS & ~refuted : known.bit();
         open != 0;
         open &= open - 1) {
-      observeAs(READINGS[Integer.numberOfTrailingZeros(open)], cells, row, parser, value);
+      Reading kind = READINGS[Integer.numberOfTrailingZeros(open)];
+      for (int row = from; row < to; row++) {
+        if (cells.length(row) > 0
+            && !observe(cells.address(row), cells.length(row), kind, parser, value)) {
+          refuted |= kind.bit();
+          row = known == null ? to : row;
+        }
+      }
     }
   }
 
-  private void observeAs(Reading kind, Cells cells, int row, TextParser parser, Scalar value) {
-    Reading reading = parser.parseEitherWay(cells.address(row), cells.length(row), kind, value);
-    refuted |= reading == null || parser.mayBeCode() ? kind.bit() : 0;
-    if (reading != null) {
-      note(reading, parser);
-      noteRange(value, parser);
-      doubtful |= parser.wasAmbiguous() && parser.customary() == null ? kind.bit() : 0;
-      int k = kind.isNumber() ? 0 : 1;
-      if (kind.rival() != kind && isBetter(cells.address(row), cells.length(row), examples[k])) {
-        examples[k] = cells.bytes(row);
-      }
+  /** Returns whether the text is of this kind. */
+  private boolean observe(long address, int length, Reading kind, TextParser parser, Scalar value) {
+    hasValues = true;
+    Reading reading = parser.parseEitherWay(address, length, kind, value);
+    if (reading == null) {
+      return false;
+    }
+    if (kind == Reading.POINT) {
+      noteNumber(reading, parser, value);
+      noteExample(0, address, length);
+    } else if (kind == Reading.DAY_FIRST) {
+      noteMoment(reading, parser, value);
+      noteExample(1, address, length);
+    }
+    return !parser.mayBeCode();
+  }
+
+  private void noteExample(int kind, long address, int length) {
+    if (isBetter(address, length, examples[kind])) {
+      examples[kind] = Memory.bytes(address, length);
     }
   }
 
@@ -98,33 +103,42 @@ public final class Profile {
     return Memory.getByte(address + i) < example[i];
   }
 
-  private void note(Reading reading, TextParser parser) {
-    needed |= parser.wasTelling() ? reading.bit() : 0;
-    if (reading.isNumber()) {
-      NumberParser number = parser.number;
-      if (parser.wasAmbiguous()) {
-        // 1.230 has three decimals under one mark and none under the other.
-        Reading marking = number.decimals > 0 ? reading : reading.rival();
-        noteDecimals(marking, 3, number.endsInZero);
-        noteDecimals(marking.rival(), 0, false);
-      } else if (number.decimals >= 0) {
-        boolean needless = number.endsInZero && number.decimals > 1;
-        noteDecimals(Reading.POINT, number.decimals, needless);
-        noteDecimals(Reading.COMMA, number.decimals, needless);
+  private void noteNumber(Reading reading, TextParser parser, Scalar value) {
+    NumberParser number = parser.number;
+    if (parser.wasAmbiguous()) {
+      // 1.230 has three decimals under one mark and none under the other.
+      Reading marking = number.decimals > 0 ? reading : reading.rival();
+      noteDecimals(marking.ordinal(), 3, number.endsInZero);
+      noteDecimals(marking.rival().ordinal(), 0, false);
+      doubtful |= parser.customary() == null ? Reading.POINT.bit() : 0;
+    } else {
+      needed |= number.marked ? reading.bit() : 0;
+      groupSeparator = Math.max(groupSeparator, number.separator);
+      if (number.decimals >= 0) {
+        boolean needless = number.endsInZero & number.decimals > 1;
+        noteDecimals(0, number.decimals, needless);
+        noteDecimals(1, number.decimals, needless);
       }
-      noteCurrency(number.currency);
-      groupSeparator = Math.max(groupSeparator, parser.wasAmbiguous() ? 0 : number.separator);
+    }
+    noteCurrency(number.currency);
+    if (value.family() == Scalar.Family.NOT_FINITE) {
+      notFinite = true;
+    } else {
+      beyondLong |= value.isWide() || number.decimals < 0;
+      fractions = fractions || (value.scale() > 0 && hasFraction(value));
     }
   }
 
-  private void noteRange(Scalar value, TextParser parser) {
-    beyondLong |=
-        value.isWide() || (value.family() == Scalar.Family.NUMBER && parser.number.decimals < 0);
-    fractions =
-        fractions
-            || (value.family() == Scalar.Family.NUMBER && value.scale() > 0 && hasFraction(value));
-    notFinite |= value.family() == Scalar.Family.NOT_FINITE;
-    if (value.family() == Scalar.Family.MOMENT && parser.moment.hasTime) {
+  private void noteMoment(Reading reading, TextParser parser, Scalar value) {
+    MomentParser moment = parser.moment;
+    // Soon a cell can tell nothing new of the order, and the test is then easy to predict.
+    if ((needed & reading.bit()) == 0 && moment.ordered && !parser.wasAmbiguous()) {
+      needed |= reading.bit();
+    }
+    if ((doubtful & Reading.DAY_FIRST.bit()) == 0 && !moment.dotted && parser.wasAmbiguous()) {
+      doubtful |= Reading.DAY_FIRST.bit();
+    }
+    if (moment.hasTime) {
       zoned |= value.isZoned();
       secondDigits =
           Math.max(secondDigits, value.nanos() % 1000 == 0 ? 6 : value.nanos() % 100 == 0 ? 7 : 9);
@@ -137,9 +151,10 @@ public final class Profile {
         || number.unscaled() % Scalar.powerOfTen(number.scale()) != 0;
   }
 
-  private void noteDecimals(Reading mark, int count, boolean needlessZero) {
-    decimalCounts[mark.ordinal()] |= 1L << Math.min(count, 63);
-    paddedCounts[mark.ordinal()] |= needlessZero ? 1L << Math.min(count, 63) : 0;
+  private void noteDecimals(int mark, int count, boolean needlessZero) {
+    long bit = 1L << Math.min(count, 63);
+    decimalCounts[mark] |= bit;
+    paddedCounts[mark] |= needlessZero ? bit : 0;
   }
 
   private void noteCurrency(int sign) {
@@ -184,7 +199,12 @@ public final class Profile {
 
   /** Whether no further cell can make the column anything but text. */
   public boolean isText() {
-    return KINDS.stream().noneMatch(this::fits);
+    for (Reading kind : KINDS) {
+      if (fits(kind)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Whether some cells need a reading and others its rival. */

@@ -70,7 +70,7 @@ public final class Respeller {
   }
 
   private Profile profile(TextColumn column) {
-    return column.profiles().apply(known);
+    return column.profiles().of(known);
   }
 
   private boolean holds(TextColumn column, Reading kind) {

@@ -29,6 +29,8 @@ public final class Scalar {
 
   private static final long[] POWERS_OF_TEN = new long[ColumnType.WORD_DIGITS + 1];
   private static final double EXACT_DIGITS_LIMIT = 1e15;
+  private static final long SMALL = 1L << 62;
+  private static final long TOO_WIDE = Long.MIN_VALUE;
 
   static {
     POWERS_OF_TEN[0] = 1;
@@ -214,16 +216,12 @@ public final class Scalar {
     }
   }
 
-  /** Whether both hold one value. Normalizes both; moments must agree on having a zone. */
+  /** Whether both hold one value. Moments must agree on having a zone. */
   public boolean sameValue(Scalar other) {
-    normalize();
-    other.normalize();
     return family == other.family
-        && whole == other.whole
-        && part == other.part
-        && (wide == null
-            ? other.wide == null
-            : other.wide != null && wide.compareTo(other.wide) == 0);
+        && (family == Family.NUMBER
+            ? compareValue(other) == 0
+            : whole == other.whole && part == other.part);
   }
 
   /** Orders values of one family, with the infinities around them and NaN last. */
@@ -233,7 +231,56 @@ public final class Scalar {
           family == Family.NOT_FINITE ? toDouble() : 0,
           other.family == Family.NOT_FINITE ? other.toDouble() : 0);
     }
-    return toBigDecimal().compareTo(other.toBigDecimal());
+    int scale = Math.max(part, other.part);
+    long ours = digitsAt(scale);
+    long theirs = other.digitsAt(scale);
+    return ours != TOO_WIDE && theirs != TOO_WIDE
+        ? Long.compare(ours, theirs)
+        : toBigDecimal().compareTo(other.toBigDecimal());
+  }
+
+  /** Takes how far apart two numbers are, or two moments or times in seconds. */
+  public void setDistance(Scalar left, Scalar right) {
+    int scale = Math.max(left.part, right.part);
+    long ours = left.digitsAt(scale);
+    long theirs = right.digitsAt(scale);
+    if (ours != TOO_WIDE && theirs != TOO_WIDE) {
+      setNumber(Math.abs(ours - theirs), scale);
+    } else if (left.family != Family.NUMBER
+        && left.part == right.part
+        && isSmall(left.whole)
+        && isSmall(right.whole)) {
+      setNumber(Math.abs(left.whole - right.whole), 0);
+    } else {
+      setNumber(left.toBigDecimal().subtract(right.toBigDecimal()).abs());
+    }
+  }
+
+  /** Takes a fraction of a number's size. */
+  public void setShare(Scalar number, Scalar fraction) {
+    long digits = product(number.whole, fraction.whole);
+    if (digits != TOO_WIDE && number.wide == null && fraction.wide == null) {
+      setNumber(Math.abs(digits), number.part + fraction.part);
+    } else {
+      setNumber(number.toBigDecimal().abs().multiply(fraction.toBigDecimal()));
+    }
+  }
+
+  /** A number's digits at its own scale or a finer one; else {@link #TOO_WIDE}. */
+  private long digitsAt(int scale) {
+    return family == Family.NUMBER && wide == null && scale <= ColumnType.WORD_DIGITS
+        ? product(whole, POWERS_OF_TEN[scale - part])
+        : TOO_WIDE;
+  }
+
+  private static long product(long left, long right) {
+    long product = left * right;
+    return Math.multiplyHigh(left, right) == product >> 63 && isSmall(product) ? product : TOO_WIDE;
+  }
+
+  /** Whether it leaves room for a difference. */
+  private static boolean isSmall(long digits) {
+    return digits > -SMALL && digits < SMALL;
   }
 
   public Family family() {

@@ -1,26 +1,31 @@
 package io.tabledelta.value;
 
 import io.tabledelta.error.TableDeltaException;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A text column of one table, which is read as values.
- *
- * @param profiles profiles the whole column: dear, so asked only when an answer depends on it, but
- *     remembered
- */
-public record TextColumn(
-    String table, String name, Notation notation, Function<@Nullable Reading, Profile> profiles) {
+/** A text column of one table, which is read as values. */
+public record TextColumn(String table, String name, Notation notation, Profiler profiles) {
+
+  /**
+   * Profiles the whole column: dear, so asked only when an answer depends on it, but remembered.
+   */
+  @FunctionalInterface
+  public interface Profiler {
+    /** The profile as one kind of value, or as any if {@code kind} is null. */
+    Profile of(@Nullable Reading kind);
+
+    /** Says that it will be asked for, so that it can share a scan with other columns. */
+    default void expect() {}
+  }
 
   /** The profile of a column that may be of any kind. */
   public Profile profile() {
-    return profiles.apply(null);
+    return profiles.of(null);
   }
 
   /** The profile of the cells that are of one kind, whatever the others hold. */
   public Profile profile(Reading kind) {
-    return profiles.apply(kind);
+    return profiles.of(kind);
   }
 
   /** Whether the column's numbers may be versions, so that 1.10 is not 1.1. */

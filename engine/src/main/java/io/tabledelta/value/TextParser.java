@@ -24,6 +24,10 @@ import org.jspecify.annotations.Nullable;
 public final class TextParser {
   private static final long SERIAL_OF_1970 = 25_569;
   private static final long MILLIS_PER_DAY = 86_400_000;
+  private static final long TRUE = word("TRUE");
+  private static final long FALSE = word("FALSE");
+  private static final long ONE = word("1");
+  private static final long ZERO = word("0");
 
   private final Notation notation;
   private final @Nullable DateTimeFormatter pattern;
@@ -72,7 +76,7 @@ public final class TextParser {
       case COMMA -> number.parse(',', into);
       case DAY_FIRST, MONTH_FIRST -> parseMoment(address, length, reading, into);
       case TIME -> moment.parseTime(into);
-      case BOOLEAN -> parseBoolean(into);
+      case BOOLEAN -> parseBoolean(address, length, into);
     };
   }
 
@@ -88,16 +92,6 @@ public final class TextParser {
   /** Whether the rival reading would make another value of the last cell. */
   public boolean wasAmbiguous() {
     return (named & last.bit()) == 0 && (last.isNumber() ? number.ambiguous : moment.ambiguous);
-  }
-
-  /** Whether the last cell shows which of two rival readings its column has. */
-  boolean wasTelling() {
-    return !wasAmbiguous()
-        && switch (last) {
-          case POINT, COMMA -> number.marked;
-          case DAY_FIRST, MONTH_FIRST -> moment.ordered;
-          case TIME, BOOLEAN -> false;
-        };
   }
 
   /** The reading that custom gives the last cell where its column does not tell, or null. */
@@ -169,9 +163,15 @@ public final class TextParser {
     return true;
   }
 
-  private boolean parseBoolean(Scalar into) {
-    boolean yes = text.takeRest("true") || text.takeRest("1");
-    informalBoolean = !yes && !text.takeRest("false") && !text.takeRest("0");
+  /** It has no branch on which of the two values a cell holds. */
+  private boolean parseBoolean(long address, int length, Scalar into) {
+    if (length > "false".length()) {
+      return false;
+    }
+    long exact = Memory.getPrefix(address, length) | (long) length << 56;
+    long letters = exact & ~0x20_2020_2020L;
+    boolean yes = letters == TRUE | exact == ONE;
+    informalBoolean = !(yes | letters == FALSE | exact == ZERO);
     if (informalBoolean) {
       yes = text.takeRest("t") || text.takeRest("y") || text.takeRest("yes");
       if (!yes && !text.takeRest("f") && !text.takeRest("n") && !text.takeRest("no")) {
@@ -180,5 +180,14 @@ public final class TextParser {
     }
     into.setNumber(yes ? 1 : 0, 0);
     return true;
+  }
+
+  /** A short text as one word, with its length in the last byte. */
+  private static long word(String text) {
+    long word = (long) text.length() << 56;
+    for (int i = 0; i < text.length(); i++) {
+      word |= (long) text.charAt(i) << (8 * i);
+    }
+    return word;
   }
 }

@@ -32,14 +32,13 @@ public final class Texts {
 
   /**
    * Whether composing could touch a character that starts with these bytes. It cannot touch those
-   * before U+0300, basic Cyrillic, CJK ideographs, Hangul syllables or emoji.
+   * before U+0300, Greek letters, basic Cyrillic, CJK ideographs, Hangul syllables or emoji.
    */
   public static boolean mayCompose(byte first, byte second) {
     int lead = first & 0xFF;
     boolean safe =
         lead < 0xCC
-            || lead == 0xD0
-            || lead == 0xD1
+            || (lead >= 0xCE && lead <= 0xD1 && (lead != 0xCE || second != (byte) 0x87))
             || (lead >= 0xE4 && lead <= 0xE9)
             || (lead >= 0xEB && lead <= 0xED)
             || (lead == 0xF0 && second == (byte) 0x9F);

@@ -43,6 +43,13 @@ record CsvBatch(
     }
   }
 
+  @Override
+  public void addRecord(int row, Cells into) {
+    long start = startOf(row);
+    into.addView(start, (int) (endOf(row) - start));
+    into.markComposed(composed ? 1 : 0);
+  }
+
   private void place(FieldWalk walk, int[] rows, int first, int count) {
     for (int i = 0; i < count; i++) {
       walk.set(i, startOf(rows[first + i]), endOf(rows[first + i]));

@@ -13,6 +13,7 @@ import io.tabledelta.connectors.format.TextFile;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.memory.Region;
+import io.tabledelta.spi.RecordDiffer;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
 import io.tabledelta.spi.TableReader;
@@ -222,6 +223,11 @@ final class CsvReader implements TableReader, Rewritable {
     return syntax.spaceBefore()
         ? null
         : List.of(syntax.delimiter(), syntax.spaceAfter(), options.nulls());
+  }
+
+  @Override
+  public @Nullable RecordDiffer recordDiffer() {
+    return rawLayout() == null ? null : new CsvDiffer(new FieldReader(header.syntax()), options);
   }
 
   @Override

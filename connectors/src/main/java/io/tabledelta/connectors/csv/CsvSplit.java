@@ -1,5 +1,4 @@
 package io.tabledelta.connectors.csv;
-import java.util.Arrays;
 
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
@@ -7,6 +6,7 @@ import io.tabledelta.memory.Memory;
 import io.tabledelta.memory.Region;
 import io.tabledelta.spi.Split;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -101,7 +101,13 @@ final class CsvSplit implements Split {
       long limits = evenlySpaced ? stored + Integer.BYTES : storeEnds(origin, starts, size);
       batches.add(
           new CsvBatch(
-              body, origin, stored, limits, evenlySpaced ? (int) gap : 0, size, scanner.isComposed()));
+              body,
+              origin,
+              stored,
+              limits,
+              evenlySpaced ? (int) gap : 0,
+              size,
+              scanner.isComposed()));
     }
     return position;
   }

@@ -14,13 +14,13 @@ final class FieldReader {
   final long delimiters;
   private final boolean spaceBefore;
   private final boolean spaceAfter;
- private final boolean isSpaced;
+  private final boolean isSpaced;
 
   FieldReader(Syntax syntax) {
     this.delimiters = ONES * syntax.delimiter();
     this.spaceBefore = syntax.spaceBefore();
     this.spaceAfter = syntax.spaceAfter();
- this.isSpaced = spaceBefore || spaceAfter;
+    this.isSpaced = spaceBefore || spaceAfter;
   }
 
   /** The position of the separator after the field that starts here, or the record's end. */
@@ -39,6 +39,19 @@ final class FieldReader {
     boolean mayBeQuoted = last == '"' || last == ' ';
     long separator = mayBeQuoted ? Words.NONE : Words.findLast(delimiters, record, end);
     return separator != Words.NONE ? separator + 1 : seek(field, record, end);
+  }
+
+  /** How many separators lie between two positions; -1 if a quote there makes that hard to say. */
+  int countSeparators(long start, long end) {
+    long delimiters = this.delimiters;
+    long quotes = 0;
+    long count = 0;
+    for (long at = start; at - end < 0; at += Long.BYTES) {
+      long word = Words.at(at, end);
+      quotes |= Words.all(word, QUOTES);
+      count += Words.count(Words.all(word, delimiters));
+    }
+    return quotes == 0 ? (int) count : -1;
   }
 
   /** Where a record's field starts. */

@@ -26,9 +26,10 @@ final class RecordScanner {
 
   /** As a constant, this would be put together again in every turn of a loop on Arm. */
   private final long highSpaces;
+
   private long separators;
   private long next;
-  
+
   private boolean composed = true;
 
   RecordScanner(Syntax syntax, long end) {
@@ -36,7 +37,7 @@ final class RecordScanner {
     this.delimiters = ONES * delimiter;
     this.spaceBefore = syntax.spaceBefore();
     this.end = end;
- this.highSpaces = HIGH | ONES * ' ';
+    this.highSpaces = HIGH | ONES * ' ';
   }
 
   /** How many fields the last record had. */
@@ -57,7 +58,7 @@ final class RecordScanner {
   /** Returns the position of the record's line end, or of the end of the text. */
   long scan(long start) {
     separators = 0;
-    
+
     long position = start;
     while (true) {
       // The last few bytes of the text are passed one at a time.
@@ -138,7 +139,7 @@ final class RecordScanner {
   }
 
   private long skipQuoted(long opening) {
-    
+
     long position = opening + 1;
     while (position < end) {
       long word = Words.at(position, end);

@@ -9,7 +9,6 @@ final class Words {
   static final long QUOTES = ONES * '"';
   static final long NONE = -1;
 
-  
   private static final long LINE_FEEDS = ONES * '\n';
 
   private Words() {}
@@ -28,6 +27,10 @@ final class Words {
   static long all(long word, long repeated) {
     long difference = word ^ repeated;
     return (HIGH - (difference & ~HIGH)) & ~difference & HIGH;
+  }
+
+  static long count(long matches) {
+    return ((matches >>> 7) * ONES) >>> 56;
   }
 
   /** The position of the first match. */
@@ -54,15 +57,16 @@ final class Words {
     return end;
   }
 
-  /** The last such byte before {@code end}, or {@link #NONE}. It may miss the first seven bytes. */
+  /** The last such byte between two positions, or {@link #NONE}. */
   static long findLast(long repeated, long start, long end) {
-    long at = end;
-    long matches = 0;
-    while (matches == 0 && at - start >= Long.BYTES) {
-      at -= Long.BYTES;
-      matches = all(Memory.getLong(at), repeated);
+    for (long to = end; start - to < 0; to -= Long.BYTES) {
+      long at = Math.max(start, to - Long.BYTES);
+      long matches = all(at(at, to), repeated);
+      if (matches != 0) {
+        return at + Long.BYTES - 1 - (Long.numberOfLeadingZeros(matches) >>> 3);
+      }
     }
-    return matches == 0 ? NONE : at + index(Long.highestOneBit(matches));
+    return NONE;
   }
 
   /** The first delimiter or line end from {@code position} on, or {@code end}. */

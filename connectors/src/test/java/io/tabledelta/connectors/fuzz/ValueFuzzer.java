@@ -47,7 +47,7 @@ public final class ValueFuzzer {
           }
         }
         Profile profile = new Profile();
-        profile.observe(cells, parser, value, null);
+        profile.observe(cells, 0, cells.size(), parser, value, null);
         profile.type();
       }
     }

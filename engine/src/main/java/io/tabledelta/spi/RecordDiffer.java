@@ -1,0 +1,16 @@
+package io.tabledelta.spi;
+
+import io.tabledelta.column.Cells;
+import org.jspecify.annotations.Nullable;
+
+/** Finds where raw records of one layout differ, and decodes only the cells there. */
+public interface RecordDiffer {
+  /**
+   * Sets, on both sides, each cell whose bytes differ between a row's two records, and leaves the
+   * other cells alone.
+   *
+   * @param oldCells by column, each with a cell for every record; null where a column is unwanted
+   */
+  void setDifferences(
+      Cells oldRecords, Cells newRecords, @Nullable Cells[] oldCells, @Nullable Cells[] newCells);
+}
