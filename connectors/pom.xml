@@ -120,6 +120,10 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
+            <configuration>
+              <!-- Maven looks for this jar even in a build without tests. -->
+              <skip>false</skip>
+            </configuration>
           </execution>
         </executions>
       </plugin>
