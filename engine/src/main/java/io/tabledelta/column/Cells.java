@@ -137,6 +137,12 @@ public final class Cells implements AutoCloseable {
     addView(word, 0);
   }
 
+  public void addWords(long[] values, int count) {
+    int first = extend(count);
+    System.arraycopy(values, 0, words, first, count);
+    Arrays.fill(lengths, first, size, 0);
+  }
+
   public void addDouble(double value) {
     addWord(Double.doubleToLongBits(value));
   }

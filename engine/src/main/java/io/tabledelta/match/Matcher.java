@@ -51,7 +51,8 @@ final class Matcher {
       return join.match(oldSide, newer, newSplits, () -> hashers.forMatching(false));
     }
     join.close();
-    return new PartitionedJoin(order, hashers, run).match(oldSide.batches(), newSplits);
+    return new PartitionedJoin(order, oldSide.batches(), Scans.fetch(newSplits, run), hashers, run)
+        .match();
   }
 
   private static long total(Input first, @Nullable Input second) {

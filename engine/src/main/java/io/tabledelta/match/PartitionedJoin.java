@@ -1,19 +1,18 @@
 package io.tabledelta.match;
 
 import io.tabledelta.column.Batch;
-import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Rows;
 import io.tabledelta.column.Schema;
+import io.tabledelta.column.StoredBatch;
 import io.tabledelta.index.NumberKeys;
 import io.tabledelta.memory.LongList;
+import io.tabledelta.memory.Memory;
 import io.tabledelta.memory.Region;
 import io.tabledelta.scan.Input;
 import io.tabledelta.scan.Scans;
 import io.tabledelta.spi.Run;
-import io.tabledelta.spi.Split;
-import io.tabledelta.spi.TableReader;
 import io.tabledelta.spill.Partitions;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,19 +36,21 @@ final class PartitionedJoin {
   private final Comparison.Order order;
   private final Hashers hashers;
   private final Run run;
+  private final Side older;
+  private final Side newer;
+  private final List<Crowds.Bucket> crowds = new ArrayList<>();
 
-  PartitionedJoin(Comparison.Order order, Hashers hashers, Run run) {
+  PartitionedJoin(
+      Comparison.Order order, List<Batch> oldRows, List<Batch> newRows, Hashers hashers, Run run) {
     this.order = order;
     this.hashers = hashers;
     this.run = run;
+    this.older = side(order.older(), true, oldRows, run);
+    this.newer = side(order.newer(), false, newRows, run);
   }
 
-  Matched match(List<Batch> oldBatches, List<Split> newSplits) {
-    Side older = side(order.older(), true, oldBatches);
-    Side newer = side(order.newer(), false, Scans.fetch(newSplits, run));
-    boolean sifts = !order.settings().exact;
+  Matched match() {
     int count = Partitions.countFor(older.rows * HashJoin.ROW_BYTES, older.parts.length, run);
-    List<Crowds.Bucket> crowds = new ArrayList<>();
     try (Partitions oldEntries = new Partitions(ENTRIES, count, run);
         Partitions newEntries = new Partitions(ENTRIES, count, run)) {
       run.progress().phase("Spilling", older.rows + newer.rows);
@@ -57,29 +58,35 @@ final class PartitionedJoin {
       spill(newer, false, newEntries);
       run.progress().phase("Matching", newer.rows);
       for (int partition = 0; partition < count; partition++) {
-        try (HashJoin join = new HashJoin(sifts, run)) {
-          Input oldLocal = table(older, oldEntries.read(partition));
-          Input newLocal = table(newer, newEntries.read(partition));
-          List<Part> oldParts =
-              Scans.collect(oldLocal.reader().splits(HASHES), run, () -> join.oldScanner(reader()));
-          Matched local =
-              join.match(
-                  new Side(oldLocal, oldParts),
-                  newLocal,
-                  newLocal.reader().splits(HASHES),
-                  this::reader);
-          note(local, older, newer);
-          local.crowds().forEach(bucket -> crowds.add(inTables(bucket, local)));
-          run.progress().advance(local.newer().rows);
-        }
+        match(oldEntries.read(partition), newEntries.read(partition));
         oldEntries.discard(partition);
         newEntries.discard(partition);
       }
     }
-    return new Matched(older, newer, crowds, sifts);
+    return new Matched(older, newer, crowds, !order.settings().exact);
   }
 
-  private Side side(Input input, boolean isOld, List<Batch> batches) {
+  private void match(List<StoredBatch> oldEntries, List<StoredBatch> newEntries) {
+    try (HashJoin join = new HashJoin(!order.settings().exact, run)) {
+      List<Part> oldParts =
+          Scans.collect(Scans.replay(oldEntries), run, () -> join.oldScanner(reader()));
+      Matched local =
+          join.match(
+              new Side(older.input, oldParts), newer.input, Scans.replay(newEntries), this::reader);
+      TableIds oldIds = new TableIds(oldEntries);
+      TableIds newIds = new TableIds(newEntries);
+      local
+          .newer()
+          .forEachPart(
+              run, () -> position -> note(local.newer().parts[position], position, oldIds, newIds));
+      for (Crowds.Bucket bucket : local.crowds()) {
+        crowds.add(new Crowds.Bucket(oldIds.of(bucket.older()), newIds.of(bucket.newer())));
+      }
+      run.progress().advance(local.newer().rows);
+    }
+  }
+
+  private static Side side(Input input, boolean isOld, List<Batch> batches, Run run) {
     Region region = new Region(run.allocator());
     return new Side(input, batches.stream().map(batch -> new Part(batch, isOld, region)).toList());
   }
@@ -97,10 +104,10 @@ final class PartitionedJoin {
             Hashes hashes = hasher.apply(part.batch);
             part.batch.release();
             entries.clear();
+            entries.column(0).addWords(hashes.keys(), part.size);
+            entries.column(1).addWords(hashes.low(), part.size);
+            entries.column(2).addWords(hashes.high(), part.size);
             for (int row = 0; row < part.size; row++) {
-              entries.column(0).addWord(hashes.keys()[row]);
-              entries.column(1).addWord(hashes.low()[row]);
-              entries.column(2).addWord(hashes.high()[row]);
               entries.column(ID).addWord(Side.id(position, row));
               partitions[row] = NumberKeys.partition(hashes.keys()[row], into.count());
             }
@@ -108,22 +115,6 @@ final class PartitionedJoin {
             run.progress().advance(part.size);
           };
         });
-  }
-
-  private Input table(Side side, List<Batch> entries) {
-    return new Input(side.input.name(), new Entries(entries), run);
-  }
-
-  private record Entries(List<Batch> batches) implements TableReader {
-    @Override
-    public Schema schema() {
-      return ENTRIES;
-    }
-
-    @Override
-    public List<Split> splits(int[] columns) {
-      return Scans.replay(batches);
-    }
   }
 
   /** Reads the hashes back, for one thread. */
@@ -136,56 +127,37 @@ final class PartitionedJoin {
     };
   }
 
-  private void note(Matched local, Side older, Side newer) {
-    local
-        .newer()
-        .forEachPart(
-            run,
-            () -> {
-              Selection own = new Selection(local.newer(), run.allocator());
-              Selection partners = new Selection(local.older(), run.allocator());
-              return position -> {
-                Part part = local.newer().parts[position];
-                own.clear();
-                partners.clear();
-                for (int row = 0; row < part.size; row++) {
-                  own.add(Side.id(position, row));
-                  partners.add(part.partner(row));
-                }
-                note(part, own.read(ID)[0], partners.read(ID)[0], older, newer);
-              };
-            });
-  }
-
-  private static void note(Part part, Cells newIds, Cells oldIds, Side older, Side newer) {
+  /** Copies what a partition's join found to the rows of the tables. */
+  private void note(Part part, int position, TableIds oldIds, TableIds newIds) {
     for (int row = 0; row < part.size; row++) {
-      int partner = oldIds.isNull(row) ? Side.NONE : (int) oldIds.word(row);
-      newer.setPartner((int) newIds.word(row), partner, part.link(row));
+      int partner = oldIds.of(part.partner(row));
+      newer.setPartner(newIds.of(Side.id(position, row)), partner, part.link(row));
       if (partner != Side.NONE) {
         older.setLink(partner, Link.PAIRED);
       }
     }
   }
 
-  private Crowds.Bucket inTables(Crowds.Bucket bucket, Matched local) {
-    return new Crowds.Bucket(
-        inTable(bucket.older(), local.older()), inTable(bucket.newer(), local.newer()));
-  }
+  /** Gives a row's id in its table for its id in a partition. */
+  private final class TableIds {
+    private final long[] addresses;
 
-  /** Exchanges ids within a partition for those within the table. */
-  private LongList inTable(LongList members, Side local) {
-    LongList ids = new LongList(run.allocator());
-    try (members;
-        Selection selection = new Selection(local, run.allocator())) {
-      selection.forEachLoad(
-          Ids.of(members),
-          () -> {
-            Cells cells = selection.read(ID)[0];
-            for (int row = 0; row < cells.size(); row++) {
-              ids.add(cells.word(row));
-            }
-          });
+    TableIds(List<StoredBatch> entries) {
+      this.addresses = entries.stream().mapToLong(batch -> batch.column(ID).values()).toArray();
     }
-    return ids;
+
+    int of(int id) {
+      return id == Side.NONE
+          ? Side.NONE
+          : (int) Memory.getLong(addresses[Side.partOf(id)] + 8L * Side.rowOf(id));
+    }
+
+    LongList of(LongList ids) {
+      try (ids) {
+        LongList inTable = new LongList(run.allocator());
+        Ids.of(ids).forEach(id -> inTable.add(of(id)));
+        return inTable;
+      }
+    }
   }
 }

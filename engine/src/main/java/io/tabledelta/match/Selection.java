@@ -33,15 +33,6 @@ final class Selection implements AutoCloseable {
     ids[size++] = id;
   }
 
-  /** Becomes as many of these rows at a time as it can hold, and runs the action each time. */
-  void forEachLoad(Ids rows, Runnable action) {
-    for (int from = 0; from < rows.size(); from += Batch.MAX_ROWS) {
-      clear();
-      rows.slice(from, Math.min(rows.size(), from + Batch.MAX_ROWS)).forEach(this::add);
-      action.run();
-    }
-  }
-
   /** Replaces the cells with the rows' undecoded bytes. */
   void readRecords(Cells into) {
     into.clear();

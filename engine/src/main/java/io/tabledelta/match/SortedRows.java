@@ -1,5 +1,6 @@
 package io.tabledelta.match;
 
+import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.memory.Allocator;
@@ -30,14 +31,14 @@ final class SortedRows {
   SortedRows sort(Ids ids, Function<Selection, Cells[]> columns) {
     region.reset();
     records.clear();
-    selection.forEachLoad(
-        ids,
-        () -> {
-          Cells[] cells = columns.apply(selection);
-          for (int row = 0; row < selection.size; row++) {
-            records.add(encode(selection.ids[row], cells, row));
-          }
-        });
+    for (int from = 0; from < ids.size(); from += Batch.MAX_ROWS) {
+      selection.clear();
+      ids.slice(from, Math.min(ids.size(), from + Batch.MAX_ROWS)).forEach(selection::add);
+      Cells[] cells = columns.apply(selection);
+      for (int row = 0; row < selection.size; row++) {
+        records.add(encode(selection.ids[row], cells, row));
+      }
+    }
     records.sort(
         (left, right) -> {
           int order = compare(left, right);

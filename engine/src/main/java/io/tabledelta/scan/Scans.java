@@ -41,7 +41,7 @@ public final class Scans {
   }
 
   /** Splits that hand over batches which were fetched before. */
-  public static List<Split> replay(List<Batch> batches) {
+  public static List<Split> replay(List<? extends Batch> batches) {
     return batches.stream().<Split>map(batch -> to -> to.accept(batch)).toList();
   }
 }

@@ -1,7 +1,6 @@
 package io.tabledelta.spill;
 
 import com.google.flatbuffers.FlatBufferBuilder;
-import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Schema;
 import io.tabledelta.column.StoredBatch;
@@ -14,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.RecordBatch;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
@@ -38,12 +38,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class IpcStream implements AutoCloseable {
   private final Schema schema;
+  private final Supplier<FileChannel> opener;
   private final Run run;
   private @Nullable FileChannel file;
   private @Nullable Arena mapping;
 
-  IpcStream(Schema schema, Run run) {
+  /** The file is opened for the first batch, if there is one. */
+  IpcStream(Schema schema, Supplier<FileChannel> opener, Run run) {
     this.schema = schema;
+    this.opener = opener;
     this.run = run;
   }
 
@@ -59,7 +62,7 @@ final class IpcStream implements AutoCloseable {
   }
 
   private FileChannel open() throws IOException {
-    file = TempFiles.open(run.tempDirectory());
+    file = opener.get();
     List<Field> fields =
         schema.fields().stream()
             .map(
@@ -114,8 +117,8 @@ final class IpcStream implements AutoCloseable {
 
   /** Ends the stream, and gives its batches, which are valid until it is closed. */
   @SuppressWarnings("MustBeClosedChecker") // This owns the arena.
-  List<Batch> finish() {
-    List<Batch> batches = new ArrayList<>();
+  List<StoredBatch> finish() {
+    List<StoredBatch> batches = new ArrayList<>();
     if (file == null) {
       return batches;
     }
@@ -136,7 +139,7 @@ final class IpcStream implements AutoCloseable {
     }
   }
 
-  private Batch batch(RecordBatch header, long body) {
+  private StoredBatch batch(RecordBatch header, long body) {
     StoredColumn[] columns = new StoredColumn[schema.size()];
     for (int c = 0, buffer = 0; c < columns.length; c++) {
       long bits = body + header.buffers(buffer++).offset();

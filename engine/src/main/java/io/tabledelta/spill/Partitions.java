@@ -1,9 +1,11 @@
 package io.tabledelta.spill;
 
-import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Rows;
 import io.tabledelta.column.Schema;
+import io.tabledelta.column.StoredBatch;
+import io.tabledelta.memory.Memory;
+import io.tabledelta.memory.TempFiles;
 import io.tabledelta.spi.Run;
 import java.util.Arrays;
 import java.util.List;
@@ -61,7 +63,7 @@ public final class Partitions implements AutoCloseable {
   }
 
   /** Ends a partition, and gives its rows. They are valid until it is discarded. */
-  public List<Batch> read(int partition) {
+  public List<StoredBatch> read(int partition) {
     return partitions[partition].read();
   }
 
@@ -82,7 +84,7 @@ public final class Partitions implements AutoCloseable {
 
     Partition(Schema schema, Run run) {
       this.pending = Rows.empty(schema, run.allocator());
-      this.stream = new IpcStream(schema, run);
+      this.stream = new IpcStream(schema, () -> TempFiles.open(run.tempDirectory()), run);
     }
 
     synchronized void add(Cells[] columns, int[] rows, int from, int to) {
@@ -98,10 +100,18 @@ public final class Partitions implements AutoCloseable {
     }
 
     private static long copy(Cells source, int[] rows, int from, int to, Cells into) {
+      boolean isWord = source.type().isWord();
       long bytes = 0;
-      for (int i = from; i < to; i++) {
-        into.addCopy(source, rows[i]);
-        bytes += Math.max(source.length(rows[i]), 0);
+      for (int i = from, copy = into.extend(to - from); i < to; i++, copy++) {
+        long word = source.word(rows[i]);
+        int length = source.length(rows[i]);
+        if (!isWord && length > 0) {
+          long address = into.space(length);
+          Memory.copy(word, address, length);
+          word = address;
+          bytes += length;
+        }
+        into.set(copy, word, length);
       }
       return bytes;
     }
@@ -114,7 +124,7 @@ public final class Partitions implements AutoCloseable {
       }
     }
 
-    List<Batch> read() {
+    List<StoredBatch> read() {
       flush();
       pending.close();
       return stream.finish();

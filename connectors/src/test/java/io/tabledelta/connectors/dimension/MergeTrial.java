@@ -115,6 +115,7 @@ public final class MergeTrial {
             .threads(1 + random.nextInt(3))
             .stress(1 + random.nextInt(12), random.nextBoolean() ? -1 : 0);
     merge = random.nextBoolean() ? merge.exact() : merge;
+    merge = random.nextInt(6) == 0 ? merge.memory(1) : merge;
     List<Map<String, String>> before = read();
     Summary rehearsed = random.nextInt(3) == 0 ? merge.dryRun().run() : null;
     if (random.nextInt(3) == 0) {

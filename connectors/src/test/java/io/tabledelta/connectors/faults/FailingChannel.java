@@ -93,8 +93,9 @@ final class FailingChannel extends FileChannel {
   }
 
   @Override
-  public FileChannel position(long position) {
-    throw new UnsupportedOperationException();
+  public FileChannel position(long position) throws IOException {
+    file.position(position);
+    return this;
   }
 
   @Override

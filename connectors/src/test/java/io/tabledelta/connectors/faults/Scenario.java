@@ -122,7 +122,11 @@ public enum Scenario {
     }
 
     public <R extends Request<R>> R tuned(R request) {
-      return request.key("id").threads(2).tempDirectory(folder).watchAllocations(allocations);
+      return request
+          .key("id")
+          .threads(2)
+          .tempDirectory(disk.path(folder))
+          .watchAllocations(allocations);
     }
 
     Diff diff(String older, String newer) {
