@@ -13,6 +13,7 @@ import io.tabledelta.spill.Partitions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -146,25 +147,22 @@ final class Copies {
     return places[Side.partOf(oldId)] + 4L * Side.rowOf(oldId);
   }
 
-  /**
-   * As {@link Side#read}, from the copies. Reads nothing, and says so, unless every row has one.
-   */
+  /** As {@link Side#read}. Reads nothing, and says so, unless every cell has a copy. */
   boolean read(int[] wanted, int[] ids, int count, Cells[] into) {
-    int[] rows = new int[count];
-    int[] positions = new int[count];
-    for (int i = 0; i < count; i++) {
-      int copy = ids[i] == Side.NONE ? Side.NONE : Memory.getInt(place(ids[i])) - 1;
-      if (copy == Side.NONE) {
-        return false;
-      }
-      rows[i] = Side.rowOf(copy);
-      positions[i] = Side.partOf(copy);
-    }
     int[] stored =
         Arrays.stream(wanted).map(column -> Arrays.binarySearch(columns, column)).toArray();
+    int[] copies = Arrays.stream(ids, 0, count).map(this::copyOf).toArray();
+    if (IntStream.concat(Arrays.stream(stored), Arrays.stream(copies)).anyMatch(at -> at < 0)) {
+      return false;
+    }
+    int[] rows = Arrays.stream(copies).map(Side::rowOf).toArray();
     for (int i = 0; i < count; i++) {
-      batches.get(positions[i]).read(stored, rows, i, i + 1, into);
+      batches.get(Side.partOf(copies[i])).read(stored, rows, i, i + 1, into);
     }
     return true;
+  }
+
+  private int copyOf(int oldId) {
+    return oldId == Side.NONE ? Side.NONE : Memory.getInt(place(oldId)) - 1;
   }
 }
