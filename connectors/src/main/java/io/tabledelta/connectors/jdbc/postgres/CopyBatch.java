@@ -9,25 +9,34 @@ import java.util.Arrays;
 import java.util.Objects;
 
 /**
- * Rows as binary COPY sent them, decoded only on request. The block holds each row's offset and
- * then the rows, in which every field is a big-endian length (-1 for NULL) and that many bytes.
+ * Rows as binary COPY sent them, decoded only on request. The block holds each row's offset, the
+ * offset of the end, and then the rows, in which every field is a big-endian length (-1 for NULL)
+ * and that many bytes.
+ *
+ * <p>A field is found only from the one before it. So a few rows are walked abreast, a field at a
+ * time, and no step waits for the last.
  */
 final class CopyBatch implements Batch {
+  /** Few enough rows to stay in the nearest cache. */
+  private static final int ABREAST = 128;
+
   private final Block block;
   private final int size;
   private final int[] scanned;
   private final CopyDecoder decoder;
 
   CopyBatch(byte[] rows, int[] starts, int size, Scan scan, CopyDecoder decoder) {
+    int offsetBytes = 4 * (size + 1);
     // A value is read as a whole word, which may reach past the last.
-    this.block = scan.run().allocator().allocateUncleared(4L * size + starts[size] + Long.BYTES);
+    this.block =
+        scan.run().allocator().allocateUncleared((long) offsetBytes + starts[size] + Long.BYTES);
     this.size = size;
     this.scanned = scan.columns();
     this.decoder = decoder;
-    for (int row = 0; row < size; row++) {
-      Memory.putInt(block.address() + 4L * row, 4 * size + starts[row]);
+    for (int row = 0; row <= size; row++) {
+      Memory.putInt(block.address() + 4L * row, offsetBytes + starts[row]);
     }
-    Memory.copy(rows, 0, block.address() + 4L * size, starts[size]);
+    Memory.copy(rows, 0, block.address() + offsetBytes, starts[size]);
   }
 
   @Override
@@ -37,27 +46,49 @@ final class CopyBatch implements Batch {
 
   @Override
   public void read(int[] columns, int[] rows, int from, int to, Cells[] into) {
-    int[] fields = new int[columns.length];
-    int last = -1;
+    // Each wanted field beside its position in the request, in the order of the walk.
+    long[] wanted = new long[columns.length];
     for (int c = 0; c < columns.length; c++) {
-      fields[c] = field(columns[c]);
-      last = Math.max(last, fields[c]);
+      wanted[c] = (long) field(columns[c]) << Integer.SIZE | c;
     }
-    long[] addresses = new long[last + 1];
-    int[] lengths = new int[last + 1];
-    for (int i = from; i < to; i++) {
-      long next = start(rows[i]);
-      for (int field = 0; field <= last; field++) {
-        lengths[field] = length(next);
-        addresses[field] = lengths[field] < 0 ? 0 : next + Integer.BYTES;
-        next = skip(next);
-      }
-      for (int c = 0; c < fields.length; c++) {
-        into[c].addView(addresses[fields[c]], lengths[fields[c]]);
+    Arrays.sort(wanted);
+    for (int first = from; first < to; first += ABREAST) {
+      long[] cursors = starts(rows, first, Math.min(first + ABREAST, to));
+      int reached = 0;
+      for (long next : wanted) {
+        int field = (int) (next >> Integer.SIZE);
+        for (; reached < field; reached++) {
+          skip(cursors);
+        }
+        Cells cells = into[(int) next];
+        view(cursors, cells);
+        decoder.decode(field, cells, cells.size() - cursors.length);
       }
     }
-    for (int c = 0; c < fields.length; c++) {
-      decoder.decode(fields[c], into[c], into[c].size() - (to - from));
+  }
+
+  private long[] starts(int[] rows, int from, int to) {
+    long[] starts = new long[to - from];
+    for (int i = 0; i < starts.length; i++) {
+      starts[i] = start(rows[from + i]);
+    }
+    return starts;
+  }
+
+  private static void skip(long[] cursors) {
+    for (int i = 0; i < cursors.length; i++) {
+      cursors[i] = after(cursors[i]);
+    }
+  }
+
+  private static void view(long[] cursors, Cells into) {
+    int first = into.extend(cursors.length);
+    long[] addresses = into.words();
+    int[] lengths = into.lengths();
+    for (int i = 0; i < cursors.length; i++) {
+      int length = length(cursors[i]);
+      lengths[first + i] = length;
+      addresses[first + i] = (cursors[i] + Integer.BYTES) & ~(length >> 31);
     }
   }
 
@@ -66,14 +97,11 @@ final class CopyBatch implements Batch {
     int firstField = field(first);
     int lastField = field(last);
     for (int row = 0; row < size; row++) {
-      long start = start(row);
-      for (int field = 0; field < firstField; field++) {
-        start = skip(start);
-      }
-      long end = start;
-      for (int field = firstField; field <= lastField; field++) {
-        end = skip(end);
-      }
+      long start = after(start(row), firstField);
+      long end =
+          lastField == scanned.length - 1
+              ? start(row + 1)
+              : after(start, lastField + 1 - firstField);
       into.addView(start, (int) (end - start));
     }
   }
@@ -90,8 +118,18 @@ final class CopyBatch implements Batch {
     return Integer.reverseBytes(Memory.getInt(field));
   }
 
-  private static long skip(long field) {
-    return field + Integer.BYTES + Math.max(length(field), 0);
+  /** The length -1 counts as 0. */
+  private static long after(long field) {
+    int length = length(field);
+    return field + Integer.BYTES + (length & ~(length >> 31));
+  }
+
+  private static long after(long field, int fields) {
+    long next = field;
+    for (int i = 0; i < fields; i++) {
+      next = after(next);
+    }
+    return next;
   }
 
   @Override

@@ -3,7 +3,6 @@ package io.tabledelta.connectors.jdbc.postgres;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.tabledelta.column.Cells;
-import io.tabledelta.column.ColumnType;
 import io.tabledelta.connectors.jdbc.postgres.BinaryFormat.Form;
 import io.tabledelta.connectors.jdbc.sql.Column;
 import io.tabledelta.connectors.jdbc.sql.Scan;
@@ -30,48 +29,82 @@ final class CopyDecoder {
   /** Decodes the cells from {@code first} on. */
   void decode(int field, Cells cells, int first) {
     Form form = forms[field];
-    if (form == Form.BYTES) {
-      return;
+    switch (form) {
+      case BYTES -> {}
+      case NUMERIC -> decodeNumerics(field, cells, first);
+      case WIDE_NUMERIC, PADDED, JSONB, UUID -> {
+        for (int row = first; row < cells.size(); row++) {
+          if (!cells.isNull(row)) {
+            decodeBytes(form, cells, row);
+          }
+        }
+      }
+      case BOOL, INT2, INT4, INT8, TID, FLOAT8 -> decodeIntegers(cells, first);
+      case FLOAT4, DATE, TIME, TIMESTAMP -> {
+        decodeIntegers(cells, first);
+        adapt(field, cells, first);
+      }
     }
-    boolean isWord = cells.type().isWord();
-    for (int row = first; row < cells.size(); row++) {
+  }
+
+  private static void decodeIntegers(Cells cells, int first) {
+    long[] words = cells.words();
+    int[] lengths = cells.lengths();
+    for (int row = first, end = cells.size(); row < end; row++) {
+      if (lengths[row] != Cells.NULL) {
+        words[row] =
+            Long.reverseBytes(Memory.getLong(words[row])) >> (Long.SIZE - Byte.SIZE * lengths[row]);
+        lengths[row] = 0;
+      }
+    }
+  }
+
+  /** Turns the integers that were sent into the words of their type. */
+  private void adapt(int field, Cells cells, int first) {
+    Form form = forms[field];
+    long perTick = BinaryFormat.microsecondsPerTick(cells.type());
+    long[] words = cells.words();
+    for (int row = first, end = cells.size(); row < end; row++) {
+      long sent = words[row];
       if (cells.isNull(row)) {
         continue;
       }
-      if (isWord) {
-        cells.set(row, word(field, cells.address(row), cells.length(row), cells.type()), 0);
+      if (form == Form.TIMESTAMP) {
+        words[row] = ticks(field, sent, perTick);
+      } else if (form == Form.DATE) {
+        words[row] = day(sent);
+      } else if (form == Form.TIME) {
+        words[row] = sent / perTick;
       } else {
-        decodeBytes(form, cells, row);
+        words[row] = Double.doubleToLongBits(Float.intBitsToFloat((int) sent));
       }
     }
   }
 
-  private long word(int field, long at, int length, ColumnType type) {
-    if (forms[field] == Form.NUMERIC) {
-      return unscaled(field, at, type.scale());
-    }
-    long value = Long.reverseBytes(Memory.getLong(at)) >> (Long.SIZE - Byte.SIZE * length);
-    return switch (forms[field]) {
-      case FLOAT4 -> Double.doubleToLongBits(Float.intBitsToFloat((int) value));
-      case DATE ->
-          value == Integer.MAX_VALUE
-              ? Long.MAX_VALUE
-              : value == Integer.MIN_VALUE ? Long.MIN_VALUE : value + BinaryFormat.EPOCH_DAYS;
-      case TIME -> value / BinaryFormat.microsecondsPerTick(type);
-      case TIMESTAMP -> ticks(field, value, type);
-      default -> value;
-    };
+  private static long day(long sent) {
+    return sent == Integer.MAX_VALUE
+        ? Long.MAX_VALUE
+        : sent == Integer.MIN_VALUE ? Long.MIN_VALUE : sent + BinaryFormat.EPOCH_DAYS;
   }
 
-  private long ticks(int field, long microseconds, ColumnType type) {
+  private long ticks(int field, long microseconds, long perTick) {
     if (BinaryFormat.isInfinite(microseconds)) {
       return microseconds;
     }
     if (microseconds >= Long.MAX_VALUE - BinaryFormat.EPOCH_MICROSECONDS) {
       throw misfit(field, "a time after the year 294246", "text");
     }
-    return (microseconds + BinaryFormat.EPOCH_MICROSECONDS)
-        / BinaryFormat.microsecondsPerTick(type);
+    long since1970 = microseconds + BinaryFormat.EPOCH_MICROSECONDS;
+    return perTick == 1 ? since1970 : since1970 / perTick;
+  }
+
+  private void decodeNumerics(int field, Cells cells, int first) {
+    int scale = cells.type().scale();
+    for (int row = first, end = cells.size(); row < end; row++) {
+      if (!cells.isNull(row)) {
+        cells.set(row, unscaled(field, cells.address(row), scale), 0);
+      }
+    }
   }
 
   private long unscaled(int field, long at, int scale) {

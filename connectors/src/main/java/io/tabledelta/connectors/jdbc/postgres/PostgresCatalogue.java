@@ -169,13 +169,25 @@ final class PostgresCatalogue {
 
   /** Looks at eight bytes a turn, since every text of a load passes here. */
   private static boolean hasNul(Cells cells, int row) {
-    long found = 0;
-    for (int at = 0, length = cells.length(row); at < length; at += Long.BYTES) {
-      int bytes = Math.min(length - at, Long.BYTES);
-      long word =
-          Memory.getPrefix(cells.address(row) + at, bytes) | (-1L << (4 * bytes) << (4 * bytes));
-      found |= (word - 0x0101_0101_0101_0101L) & ~word & 0x8080_8080_8080_8080L;
+    long address = cells.address(row);
+    int length = cells.length(row);
+    if (length == 0) {
+      return false;
+    }
+    int width = Math.min(length, Long.BYTES);
+    long last = address + length - width;
+    long padding = -1L << (4 * width) << (4 * width);
+    long found =
+        zeros(Memory.getPrefix(address, width) | padding)
+            | zeros(Memory.getPrefix(last, width) | padding);
+    for (long at = address + Long.BYTES; at < last; at += Long.BYTES) {
+      found |= zeros(Memory.getLong(at));
     }
     return found != 0;
+  }
+
+  /** Not 0 if a byte of the word is. */
+  private static long zeros(long word) {
+    return (word - 0x0101_0101_0101_0101L) & ~word & 0x8080_8080_8080_8080L;
   }
 }

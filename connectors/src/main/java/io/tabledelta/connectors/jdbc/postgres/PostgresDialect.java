@@ -94,7 +94,7 @@ public final class PostgresDialect extends WritingDialect {
   protected void scan(Scan scan) throws SQLException {
     CopyOut copy = copies.copyOut("copy (" + select(scan) + ") to stdout (format binary)");
     try {
-      new CopyReader(scan).read(copy);
+      new CopyReader(scan).read(copy, CopyReader.stream(session.connection()));
     } finally {
       if (copy.isActive()) {
         session.connection().abort(Runnable::run);
