@@ -140,10 +140,11 @@ public final class MariaDbDialect extends WritingDialect {
   }
 
   /**
-   * Locks every row and gap. LOCK TABLES would also stop readers, of which our source may be one.
+   * Locks every row and gap, in the table itself: by way of an index it takes three times as long.
+   * LOCK TABLES would also stop readers, of which our source may be one.
    */
   private void lockRows(TableName table) throws SQLException {
-    session.number("select count(*) from " + quote(table) + " for update");
+    session.number("select count(*) from " + quote(table) + " use index () for update");
   }
 
   @Override
