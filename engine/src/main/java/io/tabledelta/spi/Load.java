@@ -51,6 +51,13 @@ public interface Load extends Headed, AutoCloseable {
   /** Appends the column's greatest value in the whole table, or NULL if it has none. */
   void readGreatest(Field column, Cells into);
 
+  /** The same for each column of {@code into}, which a destination may find in one scan. */
+  default void readGreatest(Rows into) {
+    for (int c = 0; c < into.columns().length; c++) {
+      readGreatest(into.schema().field(c), into.column(c));
+    }
+  }
+
   /** Where the table is one partition of many, hears how many of its keys could go missing. */
   default void noteKeysInScope(long keys) {}
 

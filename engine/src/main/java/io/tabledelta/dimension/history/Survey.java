@@ -1,7 +1,6 @@
 package io.tabledelta.dimension.history;
 
 import io.tabledelta.column.Cells;
-import io.tabledelta.column.Field;
 import io.tabledelta.column.Rows;
 import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.Job;
@@ -9,6 +8,8 @@ import io.tabledelta.spi.Load;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What all the versions of a table, taken together, show. Not for two threads at once. */
@@ -96,16 +97,21 @@ public final class Survey {
   public void observeGreatest(Load load) {
     Dimension dimension = history.dimension;
     try (Rows greatest = Rows.empty(dimension.schema(), history.allocator)) {
-      for (int column : history.columns()) {
-        Field field = dimension.schema().field(column);
-        boolean isDate =
-            column == dimension.column(Job.START) || column == dimension.column(Job.END);
-        if (isDate || field.type().kind().isText()) {
-          load.readGreatest(field, greatest.column(column));
-        } else {
-          greatest.column(column).addNull();
-        }
+      IntPredicate tells =
+          column ->
+              column == dimension.column(Job.START)
+                  || column == dimension.column(Job.END)
+                  || dimension.schema().field(column).type().kind().isText();
+      int[] asked = IntStream.of(history.columns()).filter(tells).toArray();
+      if (asked.length > 0) {
+        load.readGreatest(
+            new Rows(
+                dimension.schema().select(asked),
+                IntStream.of(asked).mapToObj(greatest::column).toArray(Cells[]::new)));
       }
+      IntStream.of(history.columns())
+          .filter(tells.negate())
+          .forEach(column -> greatest.column(column).addNull());
       Versions versions = new Versions(history);
       versions.load(greatest::column);
       latestTime = Math.max(latestTime, versions.start(0));

@@ -167,10 +167,17 @@ final class DatabaseLoad implements Load {
 
   @Override
   public void readGreatest(Field field, Cells into) {
-    String column = dialect.quote(field.name());
-    String query = "select max(t.%s) as %s from %s".formatted(column, column, relation().from());
-    Relation greatest = new Relation(null, query, relation().columns(List.of(field)));
-    table.attempt("read", () -> copyFirstRow(greatest, new Cells[] {into}));
+    readGreatest(new Rows(Schema.of(field), new Cells[] {into}));
+  }
+
+  @Override
+  public void readGreatest(Rows into) {
+    List<Column> columns = relation().columns(into.schema().fields());
+    String list =
+        Sql.list(columns, column -> "max(t.%1$s) as %1$s".formatted(dialect.quote(column.name())));
+    Relation greatest =
+        new Relation(null, "select %s from %s".formatted(list, relation().from()), columns);
+    table.attempt("read", () -> copyFirstRow(greatest, into.columns()));
   }
 
   /** Appends the first row of a relation to {@code into}, and returns whether there was one. */
