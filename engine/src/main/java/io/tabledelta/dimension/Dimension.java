@@ -145,7 +145,7 @@ public final class Dimension {
 
   /** Whether a key may have several rows. */
   public boolean keepsHistory() {
-    return HISTORY.stream().anyMatch(this::has);
+    return has(Job.START) || has(Job.VERSION) || canEndRows();
   }
 
   /** Whether a row can show by itself that it is no longer current. */

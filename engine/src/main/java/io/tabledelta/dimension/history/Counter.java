@@ -17,12 +17,14 @@ public final class Counter {
   public static final long NO_NUMBER = Long.MIN_VALUE;
 
   private final Field field;
+  private final boolean isInteger;
   private final @Nullable TextReader text;
   private final ScalarWriter writer;
   private final Scalar value = new Scalar();
 
   public Counter(Input table, int column) {
     this.field = table.schema().field(column);
+    this.isInteger = field.type().kind() == Kind.INTEGER;
     this.text =
         field.type().kind().isText()
             ? new TextReader(table.text(column), Kind.DECIMAL, true)
@@ -35,7 +37,14 @@ public final class Counter {
   }
 
   public long read(Cells cells, int row) {
-    if (cells.isNull(row) || !suits(field)) {
+    if (cells.isNull(row)) {
+      return NO_NUMBER;
+    }
+    return isInteger ? cells.word(row) : readOther(cells, row);
+  }
+
+  private long readOther(Cells cells, int row) {
+    if (!suits(field)) {
       return NO_NUMBER;
     }
     if (text == null) {

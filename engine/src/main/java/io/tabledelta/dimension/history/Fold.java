@@ -83,14 +83,16 @@ public final class Fold {
     Versions versions = scanned.versions();
     IntFunction<Cells> cells = scanned::column;
     BitSet contenders = new BitSet();
-    for (int row = 0; row < scanned.batch().size(); row++) {
+    boolean keepsHistory = dimension.keepsHistory();
+    boolean canEndRows = dimension.canEndRows();
+    for (int row = 0, size = scanned.batch().size(); row < size; row++) {
       // A special member is often typed in by hand, with no thought for its flag.
       String fault = versions.hasLowSurrogate(row) ? null : versions.fault(row, cells);
       if (fault != null) {
         throw new TableDeltaException(
             "%s, key %s: %s".formatted(dimension.table(), keys.describe(cells, row), fault));
       }
-      if (dimension.keepsHistory() && !(dimension.canEndRows() && versions.isOpen(row))) {
+      if (keepsHistory && !(canEndRows && versions.isOpen(row))) {
         contenders.set(row);
       }
     }

@@ -85,6 +85,11 @@ public final class Versions {
     long[] into = isStart ? starts : ends;
     boolean isText = cells.type().kind().isText();
     for (int row = 0; row < cells.size(); row++) {
+      // Rows that one load wrote lie together, and have one time.
+      if (row > 0 && cells.identical(row, cells, row - 1)) {
+        into[row] = into[row - 1];
+        continue;
+      }
       into[row] = reader.read(cells, row, isStart ? Timeline.BEGINNING : Timeline.NO_END);
       if (isText && !history.isOpen(into[row])) {
         history.dateHabit.observe(cells, row, into[row]);

@@ -40,7 +40,11 @@ final class Agenda {
   Agenda(Review review, Fold fold, Run run) {
     this.review = review;
     this.fold = fold;
-    this.stretches = review.comparison.stretches(DIFFERENT);
+    // Most steps take rows of one kind, and so need not read the others.
+    this.stretches =
+        DIFFERENT.stream()
+            .flatMap(kind -> review.comparison.stretches(Set.of(kind)).stream())
+            .toList();
     this.taken = new int[stretches.size()][STEPS.length];
     run.workers()
         .forEach(
