@@ -2,6 +2,8 @@ package io.tabledelta.value;
 
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Kind;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Objects;
 
 /** Reads the cells of a text column as values of one known kind. For one thread. */
@@ -58,6 +60,19 @@ public final class TextReader {
     }
     narrow(into);
     return Result.VALUE;
+  }
+
+  /**
+   * Whether {@link PlainValues} reads a cell as this does, if it reads it at all and it is not
+   * ambiguous. A time without a zone is in {@code zone}.
+   */
+  public boolean agreesWithPlain(ZoneId zone) {
+    Notation notation = column.notation();
+    if (first.isNumber()) {
+      return kind == Kind.INTEGER || notation.chosen(first) != Reading.COMMA;
+    }
+    return notation.dateFormat() == null
+        && (kind != Kind.INSTANT || zone.normalized().equals(ZoneOffset.UTC));
   }
 
   /** As {@link #read}, for a caller whose answer depends on every cell: ambiguity is an error. */

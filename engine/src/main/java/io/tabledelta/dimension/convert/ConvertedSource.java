@@ -17,8 +17,8 @@ import io.tabledelta.value.Notation;
 import io.tabledelta.value.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.TreeMap;
@@ -33,8 +33,9 @@ import org.jspecify.annotations.Nullable;
  * A source with hidden columns after its own: one for each feed, with the values as the destination
  * would hold them, and two that say why a row's key, or any other value of it, does not fit.
  *
- * <p>Nothing converted is stored. A batch notes its faults during the first read of all its rows,
- * which the comparison makes anyway, so a row that has not changed is converted just once.
+ * <p>Nothing converted is stored. A batch notes the faults of a row's key, and of its values,
+ * during their first read, which the comparison makes anyway. So a row that has not changed is
+ * converted just once.
  */
 public final class ConvertedSource implements TableReader {
   private final Input source;
@@ -43,6 +44,7 @@ public final class ConvertedSource implements TableReader {
   private final Allocator allocator;
   private final Schema schema;
   private final int firstHidden;
+  private final int keyParts;
   private final LongAdder[] rounded;
   private final Queue<Workspace> idle = new ConcurrentLinkedQueue<>();
 
@@ -53,6 +55,7 @@ public final class ConvertedSource implements TableReader {
     this.settings = settings;
     this.allocator = allocator;
     this.firstHidden = source.schema().size();
+    this.keyParts = (int) feeds.stream().filter(Feed::isKey).count();
     List<Field> fields = new ArrayList<>(source.schema().fields());
     for (Feed feed : feeds) {
       Field own = fields.get(feed.column());
@@ -161,17 +164,51 @@ public final class ConvertedSource implements TableReader {
         Rows.empty(schema.select(IntStream.range(firstHidden, keyFaults()).toArray()), allocator);
   }
 
+  /** The hidden columns of the key or of the values, which are inspected together. */
+  private record Group(int first, int end, int faults) {
+    boolean isAmong(int[] columns) {
+      for (int column : columns) {
+        if (column == faults || (column >= first && column < end)) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+
+  /** What a batch knows of a group: which rows were inspected, and why some do not fit. */
+  private record Findings(Group group, BitSet inspected, TreeMap<Integer, String> faults) {
+    /** Those of some rows that were not inspected, and that the caller now will. */
+    int[] claim(int[] rows, int from, int to) {
+      int[] fresh = new int[to - from];
+      int count = 0;
+      for (int at = from; at < to; at++) {
+        if (!inspected.get(rows[at])) {
+          inspected.set(rows[at]);
+          fresh[count++] = rows[at];
+        }
+      }
+      return count == fresh.length ? fresh : Arrays.copyOf(fresh, count);
+    }
+  }
+
   private final class Converted implements Batch {
     private final Batch batch;
     private final IntFunction<String> numbering;
-    private final TreeMap<Integer, String> keyFaults = new TreeMap<>();
-    private final TreeMap<Integer, String> valueFaults = new TreeMap<>();
-    private volatile boolean isInspected;
+    private final Findings key;
+    private final Findings values;
 
     Converted(Batch batch, IntFunction<String> numbering, boolean inspects) {
       this.batch = batch;
       this.numbering = numbering;
-      this.isInspected = !inspects;
+      this.key = findings(new Group(column(0), column(keyParts), keyFaults()), inspects);
+      this.values = findings(new Group(column(keyParts), keyFaults(), valueFaults()), inspects);
+    }
+
+    private Findings findings(Group group, boolean inspects) {
+      BitSet inspected = new BitSet(size());
+      inspected.set(0, inspects ? 0 : size());
+      return new Findings(group, inspected, new TreeMap<>());
     }
 
     @Override
@@ -180,33 +217,27 @@ public final class ConvertedSource implements TableReader {
     }
 
     @Override
-    public void read(int[] columns, Cells[] into) {
-      if (isInspected) {
-        Batch.super.read(columns, into);
-      } else {
-        inspect(columns, into);
+    public synchronized void read(int[] columns, int[] rows, int from, int to, Cells[] into) {
+      Workspace workspace = Objects.requireNonNullElseGet(idle.poll(), Workspace::new);
+      List<Findings> noting = new ArrayList<>();
+      for (Findings findings : List.of(key, values)) {
+        if (findings.group.isAmong(columns) && findings.inspected.nextClearBit(0) < size()) {
+          int[] fresh = findings.claim(rows, from, to);
+          if (fresh.length == to - from) {
+            noting.add(findings);
+          } else if (fresh.length > 0) {
+            inspect(List.of(findings), new int[0], fresh, new Cells[0], workspace);
+          }
+        }
       }
-    }
-
-    @Override
-    public void read(int[] columns, int[] rows, int from, int to, Cells[] into) {
-      if (!isInspected) {
-        inspect(new int[0], new Cells[0]);
-      }
-      Workspace workspace = borrow();
-      convert(columns, rows, from, to, into, workspace, false);
+      inspect(noting, columns, Arrays.copyOfRange(rows, from, to), into, workspace);
       idle.add(workspace);
       applyFaults(columns, rows, from, to, into);
     }
 
-    private Workspace borrow() {
-      Workspace workspace = idle.poll();
-      return workspace != null ? workspace : new Workspace();
-    }
-
-    /** Reads what is asked for, and converts every other feed too. */
-    private void inspect(int[] columns, Cells[] into) {
-      Workspace workspace = borrow();
+    /** Reads what is asked for and the rest of some groups, whose faults it notes. */
+    private void inspect(
+        List<Findings> noting, int[] columns, int[] rows, Cells[] into, Workspace workspace) {
       workspace.unasked.clear();
       Cells[] byFeed = workspace.unasked.columns().clone();
       int[] all = Arrays.copyOf(columns, columns.length + feeds.size());
@@ -217,41 +248,41 @@ public final class ConvertedSource implements TableReader {
         }
       }
       int count = columns.length;
-      for (int feed = 0; feed < byFeed.length; feed++) {
-        if (byFeed[feed].equals(workspace.unasked.column(feed))) {
-          all[count] = column(feed);
-          targets[count++] = byFeed[feed];
+      Findings[] notes = new Findings[feeds.size()];
+      for (Findings findings : noting) {
+        for (int column = findings.group.first; column < findings.group.end; column++) {
+          int feed = column - firstHidden;
+          notes[feed] = findings;
+          if (byFeed[feed].equals(workspace.unasked.column(feed))) {
+            all[count] = column;
+            targets[count++] = byFeed[feed];
+          }
         }
       }
-      int[] rows = IntStream.range(0, size()).toArray();
-      convert(
-          Arrays.copyOf(all, count),
-          rows,
-          0,
-          size(),
-          Arrays.copyOf(targets, count),
-          workspace,
-          true);
-      findNullKeys(byFeed);
-      idle.add(workspace);
-      if (!keyFaults.isEmpty() && !settings.rejectBadRows) {
-        int row = keyFaults.firstKey();
-        String place = Objects.requireNonNullElse(locate(row), numbering.apply(row));
-        throw badRow(source.name() + ", " + place, keyFaults.firstEntry().getValue());
+      convert(Arrays.copyOf(all, count), rows, targets, workspace, notes);
+      if (keyParts > 0 && notes[0] != null) {
+        findNullKeys(byFeed, rows);
+        requireKeys();
       }
-      isInspected = true;
-      applyFaults(columns, rows, 0, size(), into);
     }
 
-    private void findNullKeys(Cells[] byFeed) {
-      for (int row = 0; row < size(); row++) {
+    private void findNullKeys(Cells[] byFeed, int[] rows) {
+      for (int i = 0; i < rows.length; i++) {
         int part = 0;
-        while (isKey(column(part)) && byFeed[part].isNull(byFeed[part].size() - size() + row)) {
+        while (part < keyParts && byFeed[part].isNull(byFeed[part].size() - rows.length + i)) {
           part++;
         }
-        if (!isKey(column(part))) {
-          keyFaults.putIfAbsent(row, "the key is NULL");
+        if (part == keyParts) {
+          key.faults.putIfAbsent(rows[i], "the key is NULL");
         }
+      }
+    }
+
+    private void requireKeys() {
+      if (!key.faults.isEmpty() && !settings.rejectBadRows) {
+        int row = key.faults.firstKey();
+        String place = Objects.requireNonNullElse(locate(row), numbering.apply(row));
+        throw badRow(source.name() + ", " + place, key.faults.firstEntry().getValue());
       }
     }
 
@@ -264,13 +295,7 @@ public final class ConvertedSource implements TableReader {
     }
 
     private void convert(
-        int[] columns,
-        int[] rows,
-        int from,
-        int to,
-        Cells[] into,
-        Workspace workspace,
-        boolean notes) {
+        int[] columns, int[] rows, Cells[] into, Workspace workspace, @Nullable Findings[] notes) {
       int[] own = new int[columns.length];
       Cells[] targets = new Cells[columns.length];
       int count = 0;
@@ -284,53 +309,60 @@ public final class ConvertedSource implements TableReader {
       }
       workspace.unconverted.clear();
       if (count > 0) {
-        batch.read(Arrays.copyOf(own, count), rows, from, to, Arrays.copyOf(targets, count));
+        batch.read(Arrays.copyOf(own, count), rows, 0, rows.length, Arrays.copyOf(targets, count));
       }
       for (int i = 0; i < columns.length; i++) {
         if (isFeed(columns[i])) {
-          fit(columns[i] - firstHidden, to - from, into[i], workspace, notes);
+          int feed = columns[i] - firstHidden;
+          fit(feed, rows, into[i], workspace, notes[feed]);
         }
       }
     }
 
-    private void fit(int feed, int count, Cells into, Workspace workspace, boolean notes) {
+    private void fit(
+        int feed, int[] rows, Cells into, Workspace workspace, @Nullable Findings notes) {
       Converter converter = workspace.converters[feed];
-      boolean inPlace = converter.worksInPlace();
-      if (inPlace && converter.acceptsAll()) {
-        return;
-      }
-      Cells cells = inPlace ? into : workspace.unconverted.column(feed);
-      int first = inPlace ? into.size() - count : 0;
-      for (int row = 0; row < count; row++) {
-        String fault =
-            inPlace ? converter.check(into, first + row) : converter.add(cells, row, into);
-        if (fault != null && notes) {
-          (feeds.get(feed).isKey() ? keyFaults : valueFaults)
-              .putIfAbsent(row, converter.describe(cells, first + row, fault));
-        }
+      int first = converter.worksInPlace() ? into.size() - rows.length : 0;
+      Converter.Faults faults =
+          (cells, row, fault) -> {
+            if (notes != null) {
+              notes.faults.putIfAbsent(rows[row - first], converter.describe(cells, row, fault));
+            }
+          };
+      if (converter.worksInPlace()) {
+        converter.checkAll(into, first, faults);
+      } else {
+        converter.addAll(workspace.unconverted.column(feed), rows.length, into, faults);
       }
       long roundings = converter.takeRounded();
-      rounded[feed].add(notes ? roundings : 0);
+      if (notes != null && roundings > 0) {
+        rounded[feed].add(roundings);
+      }
     }
 
     private void applyFaults(int[] columns, int[] rows, int from, int to, Cells[] into) {
       for (int i = 0; i < columns.length; i++) {
         if (columns[i] >= keyFaults()) {
-          Map<Integer, String> faults = columns[i] == keyFaults() ? keyFaults : valueFaults;
+          addFaults(columns[i] == keyFaults() ? key : values, rows, from, to, into[i]);
+        } else if (!key.faults.isEmpty() && isKey(columns[i])) {
           for (int at = from; at < to; at++) {
-            if (faults.isEmpty()) {
-              into[i].addNull();
-            } else {
-              Values.add(into[i], faults.get(rows[at]));
-            }
-          }
-        } else if (!keyFaults.isEmpty() && isKey(columns[i])) {
-          for (int at = from; at < to; at++) {
-            if (keyFaults.containsKey(rows[at])) {
+            if (key.faults.containsKey(rows[at])) {
               into[i].set(into[i].size() - to + at, 0, Cells.NULL);
             }
           }
         }
+      }
+    }
+
+    private void addFaults(Findings findings, int[] rows, int from, int to, Cells into) {
+      if (findings.faults.isEmpty()) {
+        int first = into.extend(to - from);
+        Arrays.fill(into.words(), first, into.size(), 0);
+        Arrays.fill(into.lengths(), first, into.size(), Cells.NULL);
+        return;
+      }
+      for (int at = from; at < to; at++) {
+        Values.add(into, findings.faults.get(rows[at]));
       }
     }
 

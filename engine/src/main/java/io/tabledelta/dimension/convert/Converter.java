@@ -10,6 +10,7 @@ import io.tabledelta.column.Kind;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.rule.Operand;
 import io.tabledelta.value.Json;
+import io.tabledelta.value.PlainValues;
 import io.tabledelta.value.Reading;
 import io.tabledelta.value.Scalar;
 import io.tabledelta.value.TextReader;
@@ -34,6 +35,11 @@ public final class Converter {
   private final boolean refusesNull;
   private final ScalarWriter writer;
   private final @Nullable TextReader reader;
+  private final @Nullable PlainValues plain;
+  private final boolean worksInPlace;
+  private final boolean holdsAll;
+  private final boolean isWord;
+  private final boolean isBounded;
   private final Scalar value = new Scalar();
   private long rounded;
 
@@ -42,12 +48,20 @@ public final class Converter {
     this.feed = feed;
     this.type = feed.target().type();
     this.domain = feed.target().domain();
+    ColumnType from = source.type();
+    this.worksInPlace =
+        from.equals(feed.comparedAs(from)) || (from.kind().isText() && type.kind().isText());
+    this.holdsAll = domain.equals(Domain.ALL);
+    this.isWord = type.isWord();
+    this.isBounded = type.kind() == Kind.CHAR || (type.kind() == Kind.TEXT && type.size() > 0);
     this.refusesNull = feed.target().is(Trait.NOT_NULL);
     this.writer = new ScalarWriter(feed.target(), zone);
     this.reader =
         type.kind().isScalar() && !source.type().kind().isScalar()
             ? new TextReader(source.text(), type.kind(), feed.isNumber())
             : null;
+    this.plain =
+        reader != null && isWord && reader.agreesWithPlain(zone) ? new PlainValues(type) : null;
   }
 
   /** Appends a view of a cell, or its spelling where the target holds text and the cell is none. */
@@ -64,14 +78,35 @@ public final class Converter {
 
   /** Whether cells can be read straight into their target, and then need only {@link #check}. */
   boolean worksInPlace() {
-    ColumnType from = source.type();
-    return from.equals(feed.comparedAs(from)) || (from.kind().isText() && type.kind().isText());
+    return worksInPlace;
   }
 
-  /** Whether {@link #check} would neither refuse nor alter any cell. */
-  boolean acceptsAll() {
-    boolean isBounded = type.kind() == Kind.CHAR || (type.kind() == Kind.TEXT && type.size() > 0);
-    return !refusesNull && !isBounded && domain.equals(Domain.ALL);
+  /** Hears of each cell that does not fit. */
+  interface Faults {
+    void note(Cells cells, int row, String fault);
+  }
+
+  /** {@linkplain #check Checks} the cells from {@code first} on. */
+  void checkAll(Cells cells, int first, Faults faults) {
+    if (!refusesNull && !isBounded && holdsAll) {
+      return;
+    }
+    for (int row = first, end = cells.size(); row < end; row++) {
+      String fault = check(cells, row);
+      if (fault != null) {
+        faults.note(cells, row, fault);
+      }
+    }
+  }
+
+  /** {@linkplain #add Adds} the first {@code count} cells. */
+  void addAll(Cells from, int count, Cells into, Faults faults) {
+    for (int row = 0; row < count; row++) {
+      String fault = add(from, row, into);
+      if (fault != null) {
+        faults.note(from, row, fault);
+      }
+    }
   }
 
   /** How many cells were rounded since this was last asked. */
@@ -86,7 +121,7 @@ public final class Converter {
     if (cells.isNull(row)) {
       return refusesNull ? "is not allowed" : null;
     }
-    if (type.isWord()) {
+    if (isWord) {
       long word = domain.round(cells.word(row));
       if (word != cells.word(row)) {
         if (feed.isKey()) {
@@ -95,7 +130,7 @@ public final class Converter {
         rounded++;
         cells.set(row, word, 0);
       }
-    } else if (type.kind() == Kind.CHAR || type.kind() == Kind.TEXT) {
+    } else if (isBounded) {
       int length = cells.length(row);
       while (type.kind() == Kind.CHAR
           && length > 0
@@ -119,6 +154,27 @@ public final class Converter {
 
   /** Appends one cell, and returns null; or returns why it does not fit. */
   public @Nullable String add(Cells from, int row, Cells into) {
+    long word = plain == null ? PlainValues.OTHER : plain.read(from.address(row), from.length(row));
+    if (word == PlainValues.OTHER || (type.scale() >= 3 && mayBeGrouped(from, row))) {
+      return addAny(from, row, into);
+    }
+    into.addWord(word);
+    String fault = holdsAll ? null : check(into, into.size() - 1);
+    if (fault != null) {
+      into.set(into.size() - 1, 0, Cells.NULL);
+    }
+    return fault;
+  }
+
+  /** Only its column can tell whether 1.234 is over a thousand. */
+  private static boolean mayBeGrouped(Cells cells, int row) {
+    int length = cells.length(row);
+    return length >= "1.234".length()
+        && length <= "-123.456".length()
+        && Memory.getByte(cells.address(row) + length - 4) == '.';
+  }
+
+  private @Nullable String addAny(Cells from, int row, Cells into) {
     boolean isBlank =
         from.type().kind() == Kind.UNTYPED && from.length(row) == 0 && !type.kind().isText();
     if (from.isNull(row) || isBlank) {

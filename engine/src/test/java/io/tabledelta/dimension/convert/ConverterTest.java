@@ -10,14 +10,19 @@ import io.tabledelta.column.Field;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.rule.Operand;
 import io.tabledelta.value.Notation;
+import io.tabledelta.value.PlainValues;
 import io.tabledelta.value.Profile;
+import io.tabledelta.value.Scalar;
 import io.tabledelta.value.TextColumn;
+import io.tabledelta.value.TextReader;
 import io.tabledelta.value.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
@@ -65,6 +70,99 @@ class ConverterTest {
         .isEqualTo(rounded.precision() > size ? "is out of range" : rounded.toPlainString());
     assertThat(convert(number.toPlainString(), ColumnType.ANY_DECIMAL))
         .isEqualTo(number.stripTrailingZeros().toPlainString());
+  }
+
+  /** Values near the edges of their types, with now and then a character changed or cut off. */
+  @Property(tries = 5000, seed = "1")
+  void plainValuesReadAsAnyOtherTextDoes(@ForAll long seed) {
+    Random random = new Random(seed);
+    String number = Long.toString(random.nextLong() >> random.nextInt(Long.SIZE));
+    String fraction = random.nextBoolean() ? "" : "." + "0918273645".substring(random.nextInt(10));
+    String date =
+        "%04d-%02d-%02d"
+            .formatted(
+                100 * random.nextInt(100) + random.nextInt(5),
+                random.nextInt(14),
+                random.nextInt(33));
+    String clock =
+        "%02d:%02d:%02d%s"
+            .formatted(random.nextInt(25), random.nextInt(61), random.nextInt(61), fraction);
+    String moment =
+        date + " " + clock + List.of("", "Z", "+05:30", "-19:00").get(random.nextInt(4));
+    int scale = random.nextInt(10);
+    Map<ColumnType, String> spellings =
+        Map.of(
+            ColumnType.BOOLEAN,
+            List.of("true", "false", "0", "1").get(random.nextInt(4)),
+            ColumnType.integer(8 << random.nextInt(4)),
+            number,
+            ColumnType.decimal(9 + random.nextInt(10), scale),
+            number + fraction,
+            ColumnType.DATE,
+            date,
+            ColumnType.time(scale),
+            clock,
+            ColumnType.timestamp(scale),
+            moment,
+            ColumnType.instant(scale),
+            moment);
+    spellings.forEach(
+        (type, spelling) -> {
+          Random own = new Random(seed ^ spelling.hashCode());
+          StringBuilder text = new StringBuilder(spelling);
+          int at = own.nextInt(text.length());
+          switch (own.nextInt(4)) {
+            case 0 -> text.setCharAt(at, "09-+.,:/T é".charAt(own.nextInt(11)));
+            case 1 -> text.setLength(at);
+            default -> {}
+          }
+          requireSameReading(text.toString(), type);
+        });
+  }
+
+  private static void requireSameReading(String text, ColumnType type) {
+    try (Allocator allocator = new Allocator()) {
+      Cells from = new Cells(ColumnType.UNTYPED, allocator);
+      from.addString(text);
+      long word = new PlainValues(type).read(from.address(0), from.length(0));
+      if (word != PlainValues.OTHER) {
+        Cells into = new Cells(type, allocator);
+        Scalar value = new Scalar();
+        ScalarWriter writer = new ScalarWriter(new Field("c", type), ZoneOffset.UTC);
+        TextColumn column =
+            new TextColumn("t", "c", new Notation(null, '.', false), _ -> new Profile());
+        assertThat(new TextReader(column, type.kind(), false).readOrStop(from, 0, value))
+            .as(text)
+            .isTrue();
+        assertThat(writer.add(value, into)).as(text).isNull();
+        assertThat(writer.hasRounded()).as(text).isFalse();
+        assertThat(word).as("%s as %s", text, type).isEqualTo(into.word(0));
+      }
+    }
+  }
+
+  @Test
+  void theUsualSpellingsArePlain() {
+    Map<String, ColumnType> types =
+        Map.of(
+            "false", ColumnType.BOOLEAN,
+            "-123456789012", ColumnType.BIGINT,
+            "0.50", ColumnType.decimal(12, 2),
+            "2000-02-29", ColumnType.DATE,
+            "23:59:59", ColumnType.time(0),
+            "1969-12-31 09:30:00.25", ColumnType.timestamp(6),
+            "2024-01-31 09:30:00Z", ColumnType.instant(6));
+    try (Allocator allocator = new Allocator()) {
+      types.forEach(
+          (text, type) -> {
+            Cells cell = new Cells(ColumnType.UNTYPED, allocator);
+            cell.addString(text);
+            assertThat(new PlainValues(type).read(cell.address(0), cell.length(0)))
+                .as(text)
+                .isNotEqualTo(PlainValues.OTHER);
+            requireSameReading(text, type);
+          });
+    }
   }
 
   @Test

@@ -160,12 +160,12 @@ final class MariaDbTypes {
     if (column.type().kind() == Kind.INTEGER || column.type().kind() == Kind.BOOLEAN) {
       return Results.standard(column.with(ColumnType.BIGINT));
     }
-    PlainText plain = new PlainText();
+    PlainText plain = new PlainText(column.type());
     return (result, position, into) -> {
       byte[] text = result.getBytes(position);
       if (text == null) {
         into.addNull();
-      } else if (!plain.add(text, 0, text.length, into)) {
+      } else if (!plain.add(text, into)) {
         throw column.misfit(
             new String(text, UTF_8),
             "Correct that value, or read it through a query with nullif() or a cast to char");

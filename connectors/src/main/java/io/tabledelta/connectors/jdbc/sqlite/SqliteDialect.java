@@ -24,7 +24,7 @@ import org.sqlite.SQLiteErrorCode;
 /** SQLite. Transactions are begun by hand, since the driver would begin another after each. */
 public final class SqliteDialect extends WritingDialect {
 
-  private static final int RANGE_ROWS = 1 << 14;
+  private static final int RANGE_ROWS = 1 << 13;
 
   private final SqliteFile file;
   private final SqliteCatalogue catalogue;
@@ -73,7 +73,7 @@ public final class SqliteDialect extends WritingDialect {
   protected void scan(Scan scan) throws SQLException {
     boolean mayPack = scan.relation().table() != null && PackedScan.isExact(session);
     if (!mayPack || !new PackedScan(scan).read(session, this::read)) {
-      Results.scan(session, select(scan), scan, new SqliteValues()::getter);
+      Results.scan(session, select(scan), scan, SqliteValues::getter);
     }
   }
 

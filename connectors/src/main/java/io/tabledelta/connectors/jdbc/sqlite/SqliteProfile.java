@@ -46,7 +46,8 @@ final class SqliteProfile {
     String query =
         "select %s from %s where 1 in (%s)"
             .formatted(String.join(", ", names), relation.from(), doubts);
-    SqliteValues values = new SqliteValues();
+    List<SqliteValues> values =
+        relation.columns().stream().map(c -> new SqliteValues(c.type())).toList();
     try (Allocator allocator = new Allocator();
         Statement statement = session.statement();
         ResultSet result = statement.executeQuery(query)) {
@@ -54,7 +55,7 @@ final class SqliteProfile {
       while (result.next()) {
         row.clear();
         for (int c = 0; c < names.size(); c++) {
-          if (!values.add(result.getObject(c + 1), row.column(c))) {
+          if (!values.get(c).add(result.getObject(c + 1), row.column(c))) {
             return c;
           }
         }

@@ -3,6 +3,7 @@ package io.tabledelta.connectors.jdbc.sqlite;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Kind;
 import io.tabledelta.connectors.jdbc.sql.Column;
 import io.tabledelta.connectors.jdbc.sql.PlainText;
@@ -12,12 +13,16 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** Reads SQLite's values, each of which has a type of its own, as the type of their column. */
+/** Reads a column's values, each of which has a type of its own, as the type of the column. */
 final class SqliteValues {
   /** What the driver puts in place of bytes that are not UTF-8. */
   private static final char REPLACEMENT = 0xFFFD;
 
-  private final PlainText plain = new PlainText();
+  private final PlainText plain;
+
+  SqliteValues(ColumnType type) {
+    this.plain = new PlainText(type);
+  }
 
   /** Appends a Long, Integer, Double, String or byte array, or returns false if it does not fit. */
   boolean add(@Nullable Object value, Cells into) {
@@ -31,8 +36,7 @@ final class SqliteValues {
       }
       case Double real when kind == Kind.DOUBLE -> into.addDouble(real);
       default -> {
-        byte[] text = spell(value).getBytes(UTF_8);
-        return kind != Kind.BINARY && plain.add(text, 0, text.length, into);
+        return kind != Kind.BINARY && plain.add(spell(value).getBytes(UTF_8), into);
       }
     }
     return true;
@@ -47,10 +51,11 @@ final class SqliteValues {
     };
   }
 
-  Results.Getter getter(Column column) {
+  static Results.Getter getter(Column column) {
+    SqliteValues values = new SqliteValues(column.type());
     return (result, position, into) -> {
       Object value = result.getObject(position);
-      if (!add(value, into)) {
+      if (!values.add(value, into)) {
         throw column.misfit(spell(value), "Correct that value, or declare the column TEXT");
       }
       if (value instanceof String text
