@@ -114,6 +114,12 @@ final class Chunk {
     }
   }
 
+  /** As {@link Page#addressOf}, for a row of the row group. */
+  long addressOf(long row) {
+    Page page = pages[pageOf(row)];
+    return page.addressOf((int) (row - page.first()));
+  }
+
   private static int endOfRange(int[] rows, int from, int to, int low, int high) {
     while (from < to && rows[from] >= low && rows[from] < high) {
       from++;

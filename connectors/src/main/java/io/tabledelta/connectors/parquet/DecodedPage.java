@@ -136,6 +136,11 @@ final class DecodedPage {
     return Objects.requireNonNull(dictionary);
   }
 
+  /** As {@link PageValues#addressOf}, for a row of a flat column. */
+  long addressOf(int row) {
+    return values.addressOf(presence.position(row));
+  }
+
   int repetition(int entry) {
     return repetitions == 0 ? 0 : Memory.getByte(repetitions + entry);
   }

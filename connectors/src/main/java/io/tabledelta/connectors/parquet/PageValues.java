@@ -16,6 +16,9 @@ sealed interface PageValues {
    */
   void fetch(int offset, int[] positions, int from, int to, long[] words, int[] lengths, int shift);
 
+  /** What fetching this position, or the one after the last, would read first; 0 if nothing. */
+  long addressOf(int position);
+
   /** Whether values of one type are laid out alike here and there. */
   default boolean isLike(PageValues other) {
     return getClass() == other.getClass();
@@ -31,6 +34,11 @@ sealed interface PageValues {
         int offset, int[] positions, int from, int to, long[] words, int[] lengths, int shift) {
       Arrays.fill(words, from + shift, to + shift, 0);
       Arrays.fill(lengths, from + shift, to + shift, Cells.NULL);
+    }
+
+    @Override
+    public long addressOf(int position) {
+      return 0;
     }
 
     @Override
@@ -56,10 +64,15 @@ sealed interface PageValues {
     }
 
     @Override
+    public long addressOf(int position) {
+      return address + (long) width * position;
+    }
+
+    @Override
     public int countAlike(int position, PageValues other, int otherPosition, int count) {
-      long theirs = ((Words) other).address + (long) width * otherPosition;
       return (int)
-          (mismatch(address + (long) width * position, theirs, (long) width * count) / width);
+          (mismatch(addressOf(position), other.addressOf(otherPosition), (long) width * count)
+              / width);
     }
   }
 
@@ -78,6 +91,11 @@ sealed interface PageValues {
     }
 
     @Override
+    public long addressOf(int position) {
+      return address + (position >>> 3);
+    }
+
+    @Override
     public int countAlike(int position, PageValues other, int otherPosition, int count) {
       Bits theirs = (Bits) other;
       for (int done = 0; done < count; done += Integer.SIZE) {
@@ -90,7 +108,7 @@ sealed interface PageValues {
     }
 
     private int bits(int position) {
-      return (int) (Memory.getLong(address + (position >>> 3)) >>> (position & 7));
+      return (int) (Memory.getLong(addressOf(position)) >>> (position & 7));
     }
   }
 
@@ -106,10 +124,15 @@ sealed interface PageValues {
     }
 
     @Override
+    public long addressOf(int position) {
+      return address + (long) width * position;
+    }
+
+    @Override
     public int countAlike(int position, PageValues other, int otherPosition, int count) {
-      long theirs = ((FixedBytes) other).address + (long) width * otherPosition;
       return (int)
-          (mismatch(address + (long) width * position, theirs, (long) width * count) / width);
+          (mismatch(addressOf(position), other.addressOf(otherPosition), (long) width * count)
+              / width);
     }
   }
 
@@ -128,6 +151,11 @@ sealed interface PageValues {
         words[i + shift] = (bytes + start) & ~absent;
         lengths[i + shift] = ((int) (startAndEnd >>> 32) - start) | absent;
       }
+    }
+
+    @Override
+    public long addressOf(int position) {
+      return offsets + 4L * position;
     }
 
     @Override
@@ -160,7 +188,7 @@ sealed interface PageValues {
     }
 
     private int offset(int position) {
-      return Memory.getInt(offsets + 4L * position);
+      return Memory.getInt(addressOf(position));
     }
   }
 
@@ -183,6 +211,11 @@ sealed interface PageValues {
     }
 
     @Override
+    public long addressOf(int position) {
+      return address + (long) width * position;
+    }
+
+    @Override
     public int countAlike(int position, PageValues other, int otherPosition, int count) {
       Indexed theirs = (Indexed) other;
       Dictionary entries = dictionary.decoded().dictionary();
@@ -199,7 +232,7 @@ sealed interface PageValues {
     }
 
     private long index(int position) {
-      return Memory.getLong(address + (long) width * position) & ~(-1L << (Byte.SIZE * width));
+      return Memory.getLong(addressOf(position)) & ~(-1L << (Byte.SIZE * width));
     }
   }
 
