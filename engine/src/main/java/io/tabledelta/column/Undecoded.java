@@ -1,5 +1,7 @@
 package io.tabledelta.column;
 
+import org.jspecify.annotations.Nullable;
+
 /** One column of a batch as it is stored, where that lets it be compared without being decoded. */
 public interface Undecoded {
   /**
@@ -7,4 +9,13 @@ public interface Undecoded {
    * unlike[row + i]} for each that may differ. Returns false if it cannot tell.
    */
   boolean markUnlike(int row, Undecoded other, int otherRow, int count, boolean[] unlike);
+
+  /**
+   * Where a small dictionary holds all the cells, NULL included, sets each row's position in it,
+   * and returns it as a batch of one column. Null otherwise. The same object means the same
+   * entries.
+   */
+  default @Nullable Batch readCodes(int[] codes) {
+    return null;
+  }
 }

@@ -51,6 +51,24 @@ public final class Fingerprints {
     }
   }
 
+  /** Adds a column by its rows' {@code codes}, each the position of a row in {@link #terms}. */
+  public void addCoded(int[] codes, long[] terms) {
+    for (int row = 0, size = this.size; row < size; row++) {
+      low[row] += terms[2 * codes[row]];
+      high[row] += terms[2 * codes[row] + 1];
+    }
+  }
+
+  /** The halves of each row's fingerprint in turn. Being sums, they can be added to other rows. */
+  public long[] terms() {
+    long[] terms = new long[2 * size];
+    for (int row = 0; row < size; row++) {
+      terms[2 * row] = low[row];
+      terms[2 * row + 1] = high[row];
+    }
+    return terms;
+  }
+
   private void addWords(long[] words, int[] lengths, long key0, long key1) {
     for (int row = 0; row < size; row++) {
       addBlock(row, words[row] + key0, lengths[row] + key1);

@@ -12,6 +12,7 @@ import io.tabledelta.plan.Plan;
 import io.tabledelta.plan.Settings;
 import io.tabledelta.scan.Input;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -28,10 +29,11 @@ public final class RowHasher implements AutoCloseable {
   private record Range(int first, int last) {}
 
   private final int[] keyPairs;
-  private final int[] allPairs;
+
   private final long keyHashMask;
   private final List<Range> rawRanges;
   private final Forms forms;
+  private final CodedColumns coded;
   private final Cells raw;
   private final Fingerprints fingerprints;
   private final Hashes hashes;
@@ -51,7 +53,7 @@ public final class RowHasher implements AutoCloseable {
         settings.exact || !rawRanges.isEmpty() ? plan.keys() : plan.keysAndCompared();
     this.forms = new Forms(decoded, older, newer, isOld, allocator);
     this.keyPairs = IntStream.range(0, plan.keys().size()).toArray();
-    this.allPairs = IntStream.range(0, decoded.size()).toArray();
+    this.coded = new CodedColumns(forms, key);
     this.raw = new Cells(ColumnType.BINARY, allocator);
     this.fingerprints = new Fingerprints(key);
     this.hashes = new Hashes(new long[Batch.MAX_ROWS], fingerprints.low(), fingerprints.high());
@@ -102,10 +104,19 @@ public final class RowHasher implements AutoCloseable {
 
   /** Hashes the keys, and fingerprints the rows. */
   public Hashes hash(Batch batch) {
-    forms.read(allPairs, batch::read);
+    int[] decoded = new int[forms.size()];
+    int count = 0;
+    for (int pair = 0; pair < decoded.length; pair++) {
+      if (pair < keyPairs.length || !coded.read(batch, pair)) {
+        decoded[count++] = pair;
+      }
+    }
+    forms.read(Arrays.copyOf(decoded, count), batch::read);
     hashKeys(rawRanges.isEmpty());
-    for (int pair = keyPairs.length; pair < allPairs.length; pair++) {
-      fingerprints.add(forms.get(pair), pair);
+    for (int pair = keyPairs.length; pair < decoded.length; pair++) {
+      if (!coded.add(pair, fingerprints)) {
+        fingerprints.add(forms.get(pair), pair);
+      }
     }
     if (!rawRanges.isEmpty()) {
       fingerprints.reset(batch.size());
