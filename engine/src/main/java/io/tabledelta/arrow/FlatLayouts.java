@@ -120,7 +120,7 @@ final class FlatLayouts {
       unchecked.read(offset, rows, from, to, into);
       require(lieInside(into, first), OUTSIDE);
       if (isText && !into.isOpaque()) {
-        checkText(into, first);
+        Utf8.checkFrom(into, first);
       }
     }
 
@@ -142,23 +142,6 @@ final class FlatLayouts {
                 : start | length | (Cells.MAX_LENGTH - length) | (size - start - length);
       }
       return faults >= 0;
-    }
-
-    /** Cells that adjoin are checked as one text, provided that each starts a character. */
-    private static void checkText(Cells cells, int first) {
-      long start = 0;
-      long end = 0;
-      for (int row = first; row < cells.size(); row++) {
-        if (cells.length(row) > 0) {
-          long address = cells.address(row);
-          if (address != end || Utf8.isContinuation(Memory.getByte(address))) {
-            Utf8.check(start, end - start);
-            start = address;
-          }
-          end = address + cells.length(row);
-        }
-      }
-      Utf8.check(start, end - start);
     }
   }
 }

@@ -15,6 +15,30 @@ public final class Utf8 {
     check(cells.address(row), cells.length(row));
   }
 
+  /** Checks the cells from {@code first} on. Neighbours in memory are checked as one text. */
+  public static void checkFrom(Cells cells, int first) {
+    long start = 0;
+    long end = 0;
+    for (int row = first; row < cells.size(); row++) {
+      if (cells.length(row) > 0) {
+        long address = cells.address(row);
+        if (!continuesAt(end, address)) {
+          check(start, end - start);
+          start = address;
+        }
+        end = address + cells.length(row);
+      }
+    }
+    check(start, end - start);
+  }
+
+  /** A 4-byte length may lie between two texts, if it reads as ASCII. */
+  private static boolean continuesAt(long end, long address) {
+    return address == end
+        ? !isContinuation(Memory.getByte(address))
+        : address == end + Integer.BYTES && (Memory.getInt(end) & (int) HIGH_BITS) == 0;
+  }
+
   public static void check(long address, long length) {
     MalformedException.require(isValid(address, length), FAULT);
   }

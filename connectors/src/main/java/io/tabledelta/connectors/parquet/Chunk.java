@@ -4,6 +4,7 @@ import static io.tabledelta.binary.MalformedException.require;
 
 import io.tabledelta.binary.Bytes;
 import io.tabledelta.binary.MalformedException;
+import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Undecoded;
 import io.tabledelta.connectors.format.BlockPool;
@@ -125,6 +126,23 @@ final class Chunk {
       from++;
     }
     return from;
+  }
+
+  /** As {@link Undecoded#readCodes}, for the batch of {@code size} rows from {@code first}. */
+  @Nullable Batch readCodes(long first, int size, int[] codes) {
+    int entries = dictionary == null ? Integer.MAX_VALUE : dictionary.header().count();
+    if (entries >= Batch.MAX_ROWS) {
+      return null;
+    }
+    for (int done = 0, count; done < size; done += count) {
+      Page page = pages[pageOf(first + done)];
+      count = (int) Math.min(size - done, page.end() - first - done);
+      if (!page.decoded()
+          .readCodes((int) (first + done - page.first()), count, entries, codes, done)) {
+        return null;
+      }
+    }
+    return dictionary().decoded().dictionary();
   }
 
   /** As {@link Undecoded#markUnlike}, for rows of the row group, and from {@code unlike[at]} on. */

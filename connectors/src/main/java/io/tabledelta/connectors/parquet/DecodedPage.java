@@ -3,7 +3,6 @@ package io.tabledelta.connectors.parquet;
 import static io.tabledelta.binary.MalformedException.require;
 
 import io.tabledelta.binary.Bytes;
-import io.tabledelta.binary.Conversion;
 import io.tabledelta.column.Cells;
 import io.tabledelta.connectors.format.BlockPool.Lease;
 import io.tabledelta.connectors.format.Codec;
@@ -20,7 +19,7 @@ final class DecodedPage {
   private final Lease memory;
   private final int count;
   private final PageValues values;
-  private final Conversion conversion;
+  private final boolean isIndexed;
   private final @Nullable Dictionary dictionary;
 
   /** Of a flat column. */
@@ -40,17 +39,16 @@ final class DecodedPage {
     this.stored = count;
     verifyChecksum(header, body);
     int encoding = header.encoding();
-    boolean isIndexed = header.isIndexed();
+    this.isIndexed = header.isIndexed();
     try (Lease scratch = chunk.pool().lease()) {
       Bytes in = open(header, body, ValueDecoder.isInPlace(encoding) ? memory : scratch);
       ValueDecoder decoder = new ValueDecoder(chunk.leaf(), in, stored, memory);
       this.values = isIndexed ? decoder.indexes(chunk) : decoder.decode(encoding);
     }
-    this.conversion = isIndexed ? Conversion.NONE : chunk.leaf().decoding().conversion();
+
     this.dictionary =
         header.type() == PageType.DICTIONARY
-            ? new Dictionary(
-                values, count, chunk.leaf().decoding(), memory, chunk.pool().allocator())
+            ? new Dictionary(values, count, chunk.leaf(), memory, chunk.pool().allocator())
             : null;
   }
 
@@ -162,7 +160,32 @@ final class DecodedPage {
       presence.locate(offset, rows, from, to, lengths, first - from);
       values.fetch(0, lengths, first, into.size(), into.words(), lengths, 0);
     }
-    conversion.apply(into, first);
+    if (!isIndexed) {
+      chunk.leaf().convert(into, first);
+    }
+  }
+
+  /**
+   * Sets {@code codes[at + i]} to the entry of the dictionary for {@code count} rows, or for a NULL
+   * to {@code absent}. Returns false if the page has no indexes.
+   */
+  boolean readCodes(int row, int count, int absent, int[] codes, int at) {
+    if (!(values instanceof PageValues.Indexed indexed)) {
+      return false;
+    }
+    int position = presence.position(row);
+    if (presence.isAll()) {
+      for (int i = 0; i < count; i++) {
+        codes[at + i] = (int) indexed.index(position + i);
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        int present = presence.bit(row + i);
+        codes[at + i] = absent + (((int) indexed.index(position) - absent) & -present);
+        position += present;
+      }
+    }
+    return true;
   }
 
   /**

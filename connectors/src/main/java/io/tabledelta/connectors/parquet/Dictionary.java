@@ -13,9 +13,10 @@ import java.util.stream.IntStream;
 
 /**
  * The entries of a dictionary page, converted once, so that a cell is a copy of two numbers. Each
- * also remembers an entry of another dictionary that it was found to equal.
+ * also remembers an entry of another dictionary that it was found to equal. As a batch, it has one
+ * column: the entries and then a NULL.
  */
-final class Dictionary {
+final class Dictionary implements Batch {
   private static final long WORD = 0;
   private static final long TWIN = 8;
   private static final long LENGTH = 16;
@@ -25,11 +26,14 @@ final class Dictionary {
   /** Gives each entry a number that no other will have, which an address would not. */
   private static final AtomicLong NUMBERS = new AtomicLong(1);
 
+  private final int count;
   private final long entries;
   private final long firstNumber;
   private final boolean isWord;
 
-  Dictionary(PageValues values, int count, Decoding decoding, Lease memory, Allocator allocator) {
+  Dictionary(PageValues values, int count, Leaf leaf, Lease memory, Allocator allocator) {
+    Decoding decoding = leaf.decoding();
+    this.count = count;
     this.entries = memory.take(ENTRY_BYTES * count);
     this.firstNumber = NUMBERS.getAndAdd(count);
     this.isWord = decoding.type().isWord();
@@ -38,7 +42,7 @@ final class Dictionary {
         cells.clear();
         cells.extend(Math.min(EVERY_ROW.length, count - done));
         values.fetch(done, EVERY_ROW, 0, cells.size(), cells.words(), cells.lengths(), 0);
-        decoding.conversion().apply(cells, 0);
+        leaf.convert(cells, 0);
         if (!isWord && !decoding.conversion().equals(Conversion.NONE)) {
           keepBytes(cells, memory);
         }
@@ -61,6 +65,22 @@ final class Dictionary {
       Memory.putLong(entry + WORD, cells.word(row));
       Memory.putLong(entry + TWIN, 0);
       Memory.putInt(entry + LENGTH, cells.length(row));
+    }
+  }
+
+  @Override
+  public int size() {
+    return count + 1;
+  }
+
+  @Override
+  public void read(int[] columns, int[] rows, int from, int to, Cells[] into) {
+    for (int i = from; i < to; i++) {
+      if (rows[i] == count) {
+        into[0].addNull();
+      } else {
+        into[0].addView(word(rows[i]), length(rows[i]));
+      }
     }
   }
 

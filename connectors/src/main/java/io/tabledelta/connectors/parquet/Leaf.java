@@ -1,6 +1,8 @@
 package io.tabledelta.connectors.parquet;
 
 import io.tabledelta.binary.Decoding;
+import io.tabledelta.binary.Utf8;
+import io.tabledelta.column.Cells;
 import io.tabledelta.column.Kind;
 import io.tabledelta.connectors.parquet.Spec.Physical;
 
@@ -10,13 +12,25 @@ import io.tabledelta.connectors.parquet.Spec.Physical;
  * @param isFlat whether it is a whole column of the table, and no part of a nested one
  * @param storage equal for two leaves of one type if equal stored values are equal cells
  */
-record Leaf(Node node, boolean isFlat, Decoding decoding, String storage) {
+record Leaf(Node node, boolean isFlat, Decoding decoding, boolean isText, String storage) {
   Leaf(Node node, boolean isFlat, Decoding decoding) {
-    this(node, isFlat, decoding, ParquetTypes.storage(node, decoding));
+    this(
+        node,
+        isFlat,
+        decoding,
+        isText(node, decoding.type().kind()),
+        ParquetTypes.storage(node, decoding));
   }
 
-  boolean isText() {
-    Kind kind = decoding.type().kind();
+  /** Turns the fetched values from {@code first} on into cells of the column's type. */
+  void convert(Cells cells, int first) {
+    if (isText && !cells.isOpaque()) {
+      Utf8.checkFrom(cells, first);
+    }
+    decoding.conversion().apply(cells, first);
+  }
+
+  private static boolean isText(Node node, Kind kind) {
     return node.physical() == Physical.BYTE_ARRAY && kind != Kind.BINARY && kind != Kind.DECIMAL;
   }
 }

@@ -220,18 +220,36 @@ sealed interface PageValues {
       Indexed theirs = (Indexed) other;
       Dictionary entries = dictionary.decoded().dictionary();
       Dictionary otherEntries = theirs.dictionary.decoded().dictionary();
-      for (int done = 0; done < count; done++) {
-        long index = index(position + done);
-        long otherIndex = theirs.index(otherPosition + done);
-        if (!entries.isTwin(index, otherEntries, otherIndex)
-            && !entries.compare(index, otherEntries, otherIndex)) {
+      for (int done = 0; ; done++) {
+        done +=
+            countTwins(
+                position + done, entries, theirs, otherPosition + done, otherEntries, count - done);
+        if (done == count
+            || !entries.compare(
+                index(position + done), otherEntries, theirs.index(otherPosition + done))) {
           return done;
         }
       }
-      return count;
     }
 
-    private long index(int position) {
+    private int countTwins(
+        int position,
+        Dictionary entries,
+        Indexed other,
+        int otherPosition,
+        Dictionary otherEntries,
+        int count) {
+      int done = 0;
+      while (done < count
+          && entries.isTwin(
+              index(position + done), otherEntries, other.index(otherPosition + done))) {
+        done++;
+      }
+      return done;
+    }
+
+    /** The position after the last gives nonsense. */
+    long index(int position) {
       return Memory.getLong(addressOf(position)) & ~(-1L << (Byte.SIZE * width));
     }
   }

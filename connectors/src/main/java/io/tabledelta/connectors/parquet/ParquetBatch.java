@@ -81,10 +81,22 @@ final class ParquetBatch implements Batch {
   public @Nullable Undecoded undecoded(int column) {
     wake();
     Chunk chunk = flat[column];
-    return chunk == null ? null : new Stored(chunk, first);
+    return chunk == null ? null : new Stored(chunk, first, size);
   }
 
-  private record Stored(Chunk chunk, long first) implements Undecoded {
+  /**
+   * Where a page is damaged it gives up: reading the cells will then say which, and of what file.
+   */
+  private record Stored(Chunk chunk, long first, int size) implements Undecoded {
+    @Override
+    public @Nullable Batch readCodes(int[] codes) {
+      try {
+        return chunk.readCodes(first, size, codes);
+      } catch (MalformedException _) {
+        return null;
+      }
+    }
+
     @Override
     public boolean markUnlike(int row, Undecoded other, int otherRow, int count, boolean[] unlike) {
       try {
@@ -92,7 +104,7 @@ final class ParquetBatch implements Batch {
             && chunk.markUnlike(
                 first + row, theirs.chunk, theirs.first + otherRow, count, unlike, row);
       } catch (MalformedException _) {
-        return false; // Reading the two will tell which is damaged.
+        return false;
       }
     }
   }

@@ -30,6 +30,11 @@ final class Presence {
     return words.length == 0;
   }
 
+  /** Where some rows are NULL: 1 if this one has a value, else 0. */
+  int bit(int row) {
+    return ((int) words[row >>> 5] >>> row) & 1;
+  }
+
   /** How many values lie before a row, or before the end. */
   int position(int row) {
     if (isAll()) {
@@ -65,7 +70,7 @@ final class Presence {
       if (row != next) {
         position = position(row);
       }
-      int present = ((int) words[row >>> 5] >>> row) & 1;
+      int present = bit(row);
       positions[i + shift] = position | (present - 1);
       position += present;
       next = row + 1;

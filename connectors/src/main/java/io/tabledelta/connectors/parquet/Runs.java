@@ -49,12 +49,12 @@ final class Runs {
       faults |=
           packed == 0
               ? repeat(repeated, length, limit, address, width)
-              : unpackRun(packed, bits, length, limit, address, width);
+              : unpackRun(limit, address, width);
     }
     MalformedException.require(faults >= 0, "an index or level is out of range");
   }
 
-  // These two write an int for each value, and the next value overwrites what is too much. They
+  // These may write an int for each value, and the next value overwrites what is too much. They
   // return a negative number if a value is out of range.
 
   private static long repeat(int value, int count, int limit, long to, int width) {
@@ -64,7 +64,46 @@ final class Runs {
     return count == 0 ? 0 : limit - 1L - Integer.toUnsignedLong(value);
   }
 
-  private static long unpackRun(long from, int bits, int count, int limit, long to, int width) {
+  private long unpackRun(int limit, long to, int width) {
+    int grouped = width <= Short.BYTES ? length & -8 : 0;
+    return unpackGroups(packed, bits, grouped, limit, to, width)
+        | unpackEach(
+            packed + (long) grouped / 8 * bits,
+            bits,
+            length - grouped,
+            limit,
+            to + (long) width * grouped,
+            width);
+  }
+
+  /**
+   * Spreads a word's worth of values at once, by moving halves apart, then quarters and eighths.
+   */
+  private static long unpackGroups(long from, int bits, int count, int limit, long to, int width) {
+    int step = Long.BYTES / width * bits;
+    long halves = (1L << (step / 2)) - 1;
+    long quarters = ((1L << (step / 4)) - 1) * 0x1_0000_0001L;
+    long eighths = ((1L << (step / 8)) - 1) * 0x1_0001_0001_0001L;
+    // With room between them, values overflow their lanes on adding this if they reach the limit.
+    int lane = Byte.SIZE * width;
+    long everyOther = width == 1 ? 0x1_0001_0001_0001L : 0x1_0000_0001L;
+    long lanes = everyOther * ((1L << lane) - 1);
+    long headroom = everyOther * Math.max(0, (1L << lane) - limit);
+    long sums = 0;
+    for (long bit = 0, end = to + (long) width * count; to < end; to += Long.BYTES, bit += step) {
+      long word = Memory.getLong(from + (bit >>> 3)) >>> (bit & 7);
+      word = (word & halves) | ((word >>> (step / 2)) & halves) << 32;
+      word = (word & quarters) | ((word >>> (step / 4)) & quarters) << 16;
+      if (width == 1) {
+        word = (word & eighths) | ((word >>> bits) & eighths) << 8;
+      }
+      sums |= ((word & lanes) + headroom) | (((word >>> lane) & lanes) + headroom);
+      Memory.putLong(to, word);
+    }
+    return (sums & ~lanes) == 0 ? 0 : -1;
+  }
+
+  private static long unpackEach(long from, int bits, int count, int limit, long to, int width) {
     long mask = (1L << bits) - 1;
     long faults = 0;
     for (long bit = 0, end = to + (long) width * count; to < end; to += width, bit += bits) {

@@ -4,13 +4,12 @@ import static io.tabledelta.binary.MalformedException.require;
 
 import io.tabledelta.binary.Bytes;
 import io.tabledelta.binary.MalformedException;
-import io.tabledelta.binary.Utf8;
 import io.tabledelta.connectors.format.BlockPool.Lease;
 import io.tabledelta.connectors.parquet.Spec.Encoding;
 import io.tabledelta.connectors.parquet.Spec.Physical;
 import io.tabledelta.memory.Memory;
 
-/** Checks the {@code count} values of a page, and lays them out, in place where it can. */
+/** Checks the bounds of a page's {@code count} values, and lays them out, in place where it can. */
 record ValueDecoder(Leaf leaf, Bytes in, int count, Lease memory) {
   private static final String OUTSIDE = "a value lies outside its page";
 
@@ -96,39 +95,20 @@ record ValueDecoder(Leaf leaf, Bytes in, int count, Lease memory) {
     require(count <= in.remaining() / Integer.BYTES, OUTSIDE);
     long data = in.address();
     long offsets = memory.take(4L * (count + 1L));
-    int lengthBits = findEnds(data, in.remaining(), offsets, count);
-    if (leaf.isText() && lengthBits < 0x80) {
-      // The lengths are ASCII too, so the page can be checked as one text.
-      Utf8.check(data, Memory.getInt(offsets + 4L * count));
-      return new PageValues.Strings(data, offsets, Integer.BYTES);
-    }
-    return checked(new PageValues.Strings(data, offsets, Integer.BYTES));
+    findEnds(data, in.remaining(), offsets, count);
+    return new PageValues.Strings(data, offsets, Integer.BYTES);
   }
 
-  /** Returns all the lengths, combined by OR. */
-  private static int findEnds(long data, long size, long offsets, int count) {
-    int lengthBits = 0;
-    long next = data;
-    long end = data + size;
+  private static void findEnds(long data, long size, long offsets, int count) {
+    long end = 0;
     Memory.putInt(offsets, 0);
-    for (int i = 1; i <= count; i++) {
-      int length = Memory.getInt(next);
-      next = next + Integer.BYTES + Integer.toUnsignedLong(length);
-      if (next > end) {
+    for (long at = offsets + 4, last = offsets + 4L * count; at <= last; at += 4) {
+      end += Integer.BYTES + Integer.toUnsignedLong(Memory.getInt(data + end));
+      if (end > size) {
         throw new MalformedException(OUTSIDE);
       }
-      lengthBits |= length;
-      Memory.putInt(offsets + 4L * i, (int) (next - data));
+      Memory.putInt(at, (int) end);
     }
-    return lengthBits;
-  }
-
-  private PageValues checked(PageValues.Strings strings) {
-    for (int i = 0, checked = leaf.isText() ? count : 0; i < checked; i++) {
-      int start = Memory.getInt(strings.offsets() + 4L * i) + strings.gap();
-      Utf8.check(strings.data() + start, Memory.getInt(strings.offsets() + 4L * i + 4) - start);
-    }
-    return strings;
   }
 
   private PageValues afterLengths() {
@@ -140,7 +120,7 @@ record ValueDecoder(Leaf leaf, Bytes in, int count, Lease memory) {
       in.take(Memory.getInt(offsets + 4L * i));
       Memory.putInt(offsets + 4L * i, (int) (in.address() - data));
     }
-    return checked(new PageValues.Strings(data, offsets, 0));
+    return new PageValues.Strings(data, offsets, 0);
   }
 
   /** Each value starts with some bytes of the one before. */
@@ -168,6 +148,6 @@ record ValueDecoder(Leaf leaf, Bytes in, int count, Lease memory) {
       Memory.copy(in.take(suffix), start + prefix, suffix);
       previous = start;
     }
-    return checked(new PageValues.Strings(data, offsets, 0));
+    return new PageValues.Strings(data, offsets, 0);
   }
 }

@@ -147,6 +147,55 @@ class LazyPagesTest {
     assertThat(compareAsCellsDo(file, file, 25)).isGreaterThan(0.5);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"v1-dictionaries", "layouts"})
+  void codesStandForTheCells(String name) throws SQLException {
+    Path path =
+        name.equals("layouts")
+            ? layouts(name, "nullif(i % 50, 7)", "row_group_size 2048")
+            : fixture(name + ".parquet");
+    int coded = 0;
+    try (Run run = run(25);
+        Scanned file = Scanned.of(path, run)) {
+      for (int batch = 0; batch < file.batches.size(); batch++) {
+        for (int column : file.reader.schema().allColumns()) {
+          int[] codes = new int[25];
+          Undecoded stored = file.batches.get(batch).undecoded(column);
+          Batch dictionary = stored == null ? null : stored.readCodes(codes);
+          if (dictionary != null) {
+            Cells cells = file.read(batch, column);
+            Cells entries = new Cells(cells.type(), run.allocator());
+            dictionary.read(new int[] {0}, codes, 0, cells.size(), new Cells[] {entries});
+            assertThat(cells.findDifferent(entries, codes)).isZero();
+            coded++;
+          }
+        }
+      }
+    }
+    assertThat(coded).isPositive();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1000})
+  void shuffledRowsDifferByTheirEntries(int dictionarySize) throws SQLException {
+    String query =
+        "select i, ['', 'a', repeat('b', 40000), null][%s %% 4 + 1] v from range(400) t(i)";
+    Path older = write("old", query.formatted("i"), "string_dictionary_page_size_limit 1000000");
+    Path newer =
+        write(
+            "new",
+            query.formatted("(i + if(i < 100, i % 3 + 1, 0))") + " order by hash(i)",
+            "dictionary_size_limit " + dictionarySize);
+    assertThat(changedRows(older, newer)).isEqualTo(100);
+  }
+
+  private static long changedRows(Path older, Path newer) {
+    return TableDelta.diff(ParquetFiles.table(older), ParquetFiles.table(newer))
+        .key("i")
+        .run()
+        .count(ChangeKind.CHANGED_TYPE1);
+  }
+
   @Test
   void unlikeEncodingsAreLeftToTheCells() throws SQLException {
     Path coded = layouts("coded", "i % 50", "parquet_version v1");
@@ -168,12 +217,7 @@ class LazyPagesTest {
       String query = "select i, " + (side == 0 ? older : newer) + " v from range(100) t(i)";
       files[side] = write("side" + side, query, "compression snappy");
     }
-    assertThat(
-            TableDelta.diff(ParquetFiles.table(files[0]), ParquetFiles.table(files[1]))
-                .key("i")
-                .run()
-                .count(ChangeKind.CHANGED_TYPE1))
-        .isEqualTo(50);
+    assertThat(changedRows(files[0], files[1])).isEqualTo(50);
   }
 
   @Test
@@ -202,11 +246,7 @@ class LazyPagesTest {
     Path damaged = Files.writeString(folder.resolve("damaged"), bytes, ISO_8859_1);
     Path older = isOld ? damaged : sound;
     Path newer = isOld ? sound : damaged;
-    assertThatThrownBy(
-            () ->
-                TableDelta.diff(ParquetFiles.table(older), ParquetFiles.table(newer))
-                    .key("i")
-                    .run())
+    assertThatThrownBy(() -> changedRows(older, newer))
         .hasMessageContainingAll("\"v\" of " + damaged, "UTF-8");
   }
 
