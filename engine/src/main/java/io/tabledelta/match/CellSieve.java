@@ -102,8 +102,8 @@ final class CellSieve implements Sieve {
   private int markIdentical(Part part) {
     int count = 0;
     for (int row = 0; row < part.size; row++) {
-      if (!unlike[row] && part.link(row) == Link.PAIRED) {
-        part.setLink(row, Link.IDENTICAL);
+      if (!unlike[row] && part.links.get(row) == Link.PAIRED) {
+        part.links.set(row, Link.IDENTICAL);
         count++;
       }
     }

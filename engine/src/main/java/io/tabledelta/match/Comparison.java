@@ -2,7 +2,6 @@ package io.tabledelta.match;
 
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Schema;
-import io.tabledelta.memory.Memory;
 import io.tabledelta.plan.ColumnPair;
 import io.tabledelta.plan.Plan;
 import io.tabledelta.plan.Settings;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,13 +92,9 @@ public final class Comparison {
   }
 
   public long count(ChangeKind kind) {
-    long count = 0;
-    for (Side side : List.of(older, newer)) {
-      for (Part part : side.parts) {
-        count += part.counts[kind.ordinal()];
-      }
-    }
-    return count;
+    return Stream.concat(Arrays.stream(older.parts), Arrays.stream(newer.parts))
+        .mapToLong(part -> part.count(Part.mark(kind)))
+        .sum();
   }
 
   /** A workspace for one thread to {@link #load} stretches into. */
@@ -112,13 +108,14 @@ public final class Comparison {
   public List<Stretch> stretches(Set<ChangeKind> kinds) {
     int width = Math.max(older.input.schema().size(), newer.input.schema().size());
     int enough = Math.clamp(STRETCH_CELLS / width, 1, Batch.MAX_ROWS);
+    int marks = marks(kinds);
     List<Stretch> stretches = new ArrayList<>();
     for (Side side : List.of(newer, older)) {
       for (int from = 0, to = 0; from < side.parts.length; from = to) {
         int rows = 0;
         while (to < side.parts.length
-            && (rows == 0 || rows + count(side.parts[to], kinds) <= enough)) {
-          rows += count(side.parts[to++], kinds);
+            && (rows == 0 || rows + side.parts[to].count(marks) <= enough)) {
+          rows += side.parts[to++].count(marks);
         }
         if (rows > 0) {
           stretches.add(new Stretch(kinds, side == older, from, to, rows));
@@ -128,30 +125,22 @@ public final class Comparison {
     return stretches;
   }
 
-  private static int count(Part part, Set<ChangeKind> kinds) {
-    int count = 0;
-    for (ChangeKind kind : kinds) {
-      count += part.counts[kind.ordinal()];
-    }
-    return count;
+  private static int marks(Set<ChangeKind> kinds) {
+    return kinds.stream().mapToInt(Part::mark).sum();
   }
 
   public void load(Stretch stretch, Pairs into) {
     Side side = stretch.isOld() ? older : newer;
-    int wanted = stretch.kinds().stream().mapToInt(kind -> 1 << kind.ordinal()).sum();
+    int marks = marks(stretch.kinds());
     into.clear(true);
     for (int position = stretch.fromPart(); position < stretch.toPart(); position++) {
-      Part part = side.parts[position];
-      for (int row = 0, left = count(part, stretch.kinds()); left > 0; row++) {
-        int stream = Memory.getByte(part.streams + row);
-        if (stream != Side.NO_STREAM && (wanted >>> stream & 1) != 0) {
-          int id = Side.id(position, row);
-          into.add(
-              stretch.isOld() ? id : newer.partner(id),
-              stretch.isOld() ? Side.NONE : id,
-              KINDS[stream]);
-          left--;
-        }
+      Marks streams = side.parts[position].streams;
+      for (int row = -1; (row = streams.next(row + 1, marks)) < streams.size(); ) {
+        int id = Side.id(position, row);
+        into.add(
+            stretch.isOld() ? id : newer.partner(id),
+            stretch.isOld() ? Side.NONE : id,
+            KINDS[Integer.numberOfTrailingZeros(streams.get(row))]);
       }
     }
   }

@@ -62,7 +62,8 @@ final class Copies {
   }
 
   static Copies ofDoubtful(Side older, Side newer, int[] columns, Run run) {
-    long doubtful = Arrays.stream(newer.parts).mapToLong(Copies::countDoubtful).sum();
+    long doubtful =
+        Arrays.stream(newer.parts).mapToLong(part -> part.links.count(Link.PAIRED)).sum();
     int count =
         Partitions.countFor(doubtful * rowBytes(older, columns, run), newer.parts.length, run);
     List<Field> fields =
@@ -82,21 +83,11 @@ final class Copies {
     return copies;
   }
 
-  private static int countDoubtful(Part part) {
-    int count = 0;
-    for (int row = 0; row < part.size; row++) {
-      count += part.link(row) == Link.PAIRED ? 1 : 0;
-    }
-    return count;
-  }
-
   private void assign(Side newer, long doubtful, int partitions) {
     long seen = 0;
     for (Part part : newer.parts) {
-      for (int row = 0; row < part.size; row++) {
-        if (part.link(row) == Link.PAIRED) {
-          Memory.putInt(place(part.partner(row)), (int) (seen++ * partitions / doubtful) + 1);
-        }
+      for (int row = -1; (row = part.links.next(row + 1, Link.PAIRED)) < part.size; ) {
+        Memory.putInt(place(part.partner(row)), (int) (seen++ * partitions / doubtful) + 1);
       }
     }
   }

@@ -3,14 +3,12 @@ package io.tabledelta.match;
 import io.tabledelta.column.Batch;
 import io.tabledelta.index.KeyIndex;
 import io.tabledelta.memory.LongList;
-import io.tabledelta.memory.Memory;
 import io.tabledelta.spi.Run;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 
 /**
@@ -91,15 +89,13 @@ final class Crowds {
   }
 
   private long countClaimed(Side older) {
-    LongAdder claimed = new LongAdder();
-    older.forEachPart(run, () -> position -> claimed.add(older.parts[position].countClaimed()));
-    return claimed.sum();
+    return Arrays.stream(older.parts).mapToLong(part -> part.links.count(Link.PAIRED)).sum();
   }
 
   /** Makes every claim again, one at a time, to see which old rows have two. */
   private void markSecondClaims(Side older, Side newer, KeyIndex index) {
     for (Part part : older.parts) {
-      Memory.fill(part.links, part.size, Link.ALONE);
+      part.links.fill(Link.ALONE);
     }
     for (Part part : newer.parts) {
       for (int row = 0; row < part.size; row++) {
@@ -171,11 +167,10 @@ final class Crowds {
   }
 
   private static int loadUnmatched(Part part, int position, long[] hashes, int[] ids) {
-    for (int row = 0, count = 0; count < part.unmatched; row++) {
-      if (part.partner(row) == Side.NONE) {
-        hashes[count] = part.hash(count);
-        ids[count++] = Side.id(position, row);
-      }
+    for (int row = -1, count = 0; count < part.unmatched; count++) {
+      row = part.links.next(row + 1, Link.ALONE);
+      hashes[count] = part.hash(count);
+      ids[count] = Side.id(position, row);
     }
     return part.unmatched;
   }

@@ -54,7 +54,7 @@ final class FingerprintSieve {
         long old = fingerprint(partner);
         long difference =
             (Memory.getLong(old) ^ low[row]) | (Memory.getLong(old + Long.BYTES) ^ high[row]);
-        part.setLink(row, difference == 0 ? Link.IDENTICAL : Link.PAIRED);
+        part.links.set(row, difference == 0 ? Link.IDENTICAL : Link.PAIRED);
       }
     }
   }

@@ -1,21 +1,21 @@
 package io.tabledelta.match;
 
-/** What matching found for a row. Bytes, since every row has one. */
+/** What matching found for a row, as one of its {@link Marks}. */
 final class Link {
   /** No row of the other side has its key. */
-  static final byte ALONE = 0;
+  static final int ALONE = 1;
 
   /** It has a partner, whose values may differ. */
-  static final byte PAIRED = 1;
+  static final int PAIRED = 2;
 
   /** A new row that a {@link Sieve} found to be the same as its partner. */
-  static final byte IDENTICAL = 2;
+  static final int IDENTICAL = 4;
 
   /** A new row that gave way to a later one with its key. */
-  static final byte SUPERSEDED = 3;
+  static final int SUPERSEDED = 8;
 
   /** A new row that was set aside for sharing its key. */
-  static final byte DUPLICATE = 4;
+  static final int DUPLICATE = 16;
 
   private Link() {}
 }

@@ -4,23 +4,26 @@ import io.tabledelta.column.Batch;
 import io.tabledelta.index.NumberKeys;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.memory.Region;
+import io.tabledelta.result.ChangeKind;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** A batch, and the addresses of the dense arrays that hold what is known of its rows. */
 final class Part {
   final Batch batch;
   final int size;
 
-  /** A {@link Link} for each row, as a byte. */
-  final long links;
+  /** Each row's {@link Link}. */
+  final Marks links;
 
-  /** For each row, its stream's ordinal or {@link Side#NO_STREAM}, as a byte. */
-  final long streams;
+  /** Each row's {@linkplain #mark stream}, if it has one. */
+  final Marks streams;
 
   /** New side: for each row, the id of its old row, as an int. */
   private final long partners;
 
-  /** How many of the rows are in each stream. */
-  final int[] counts = new int[Side.STREAMS];
+  /** How many rows each stream has. */
+  private final int[] counts = new int[ChangeKind.values().length];
 
   /** The hashes of the keys, in order. Old side: of every row. New side: of the unmatched rows. */
   long hashes;
@@ -39,17 +42,29 @@ final class Part {
   Part(Batch batch, boolean isOld, Region region) {
     this.batch = batch;
     this.size = batch.size();
-    this.links = region.allocate(2L * size);
-    this.streams = links + size;
+    this.links = Marks.allocate(size, region);
+    this.streams = Marks.allocate(size, region);
     this.partners = isOld ? 0 : region.allocate(4L * size);
+    links.fill(Link.ALONE);
   }
 
-  byte link(int row) {
-    return Memory.getByte(links + row);
+  /** The mark of a stream, or of none. */
+  static int mark(@Nullable ChangeKind kind) {
+    return kind == null ? 0 : 1 << kind.ordinal();
   }
 
-  void setLink(int row, byte link) {
-    Memory.putByte(links + row, link);
+  /** Counts the streams, once every row is in its own. */
+  void countStreams() {
+    Arrays.setAll(counts, ordinal -> streams.count(1 << ordinal));
+  }
+
+  /** How many rows are in the streams with these marks. */
+  int count(int marks) {
+    int count = 0;
+    for (int ordinal = 0; ordinal < counts.length; ordinal++) {
+      count += counts[ordinal] * (marks >>> ordinal & 1);
+    }
+    return count;
   }
 
   int partner(int row) {
@@ -68,14 +83,5 @@ final class Part {
     Memory.putLong(hashes + 8L * index, hash);
     least = Math.min(least, NumberKeys.number(hash));
     greatest = Math.max(greatest, NumberKeys.number(hash));
-  }
-
-  /** Old side: how many rows have a partner. Their links are the only ones that are not zero. */
-  int countClaimed() {
-    int claimed = 0;
-    for (int row = 0; row < size; row += Long.BYTES) {
-      claimed += Long.bitCount(Memory.getPrefix(links + row, Math.min(Long.BYTES, size - row)));
-    }
-    return claimed;
   }
 }

@@ -131,7 +131,7 @@ final class PartitionedJoin {
   private void note(Part part, int position, TableIds oldIds, TableIds newIds) {
     for (int row = 0; row < part.size; row++) {
       int partner = oldIds.of(part.partner(row));
-      newer.setPartner(newIds.of(Side.id(position, row)), partner, part.link(row));
+      newer.setPartner(newIds.of(Side.id(position, row)), partner, part.links.get(row));
       if (partner != Side.NONE) {
         older.setLink(partner, Link.PAIRED);
       }

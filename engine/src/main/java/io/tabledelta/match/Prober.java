@@ -1,6 +1,5 @@
 package io.tabledelta.match;
 
-import io.tabledelta.column.Batch;
 import io.tabledelta.index.KeyIndex;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.memory.Region;
@@ -14,87 +13,75 @@ import java.util.Arrays;
  */
 final class Prober {
   private static final int STRIDE = KeyIndex.STRIDE;
+  private static final int PATIENCE = 4;
 
-  private final int[] oldSizes;
-  private final long[] oldHashes;
+  private final Part[] oldParts;
   private final long[] oldLinks;
   private final KeyIndex index;
-  private final int[] found = new int[Batch.MAX_ROWS];
+  private final int[] found = new int[STRIDE];
   private int expected;
-  private boolean inOrder = true;
+
+  /** How many rows in a row were not where they were expected. */
+  private int misses;
 
   Prober(Side older, KeyIndex index) {
-    this.oldSizes = Arrays.stream(older.parts).mapToInt(part -> part.size).toArray();
-    this.oldHashes = Arrays.stream(older.parts).mapToLong(part -> part.hashes).toArray();
-    this.oldLinks = Arrays.stream(older.parts).mapToLong(part -> part.links).toArray();
+    this.oldParts = older.parts;
+    this.oldLinks = Arrays.stream(oldParts).mapToLong(part -> part.links.address()).toArray();
     this.index = index;
   }
 
+  /** A row that is claimed twice is noticed later, by counting. */
   void match(Part part, long[] hashes, Region region) {
-    for (int from = 0; from < part.size; from += STRIDE) {
-      int to = Math.min(from + STRIDE, part.size);
-      if (inOrder) {
-        findInOrder(hashes, from, to);
-      } else {
-        findScattered(hashes, from, to);
-      }
-      inOrder = countInSequence(from, to) * 2 >= to - from;
-      part.unmatched += claim(part, from, to);
+    part.links.fill(Link.PAIRED);
+    for (int row = 0; row < part.size; ) {
+      int run = follow(part, hashes, row);
+      misses = run > 0 ? 0 : misses + 1;
+      row += run;
+      int stride = Math.min(misses < PATIENCE ? 1 : STRIDE, part.size - row);
+      lookUp(part, hashes, row, stride);
+      row += stride;
     }
+    part.unmatched = part.links.count(Link.ALONE);
     part.hashes = region.allocate(8L * part.unmatched);
-    keepUnmatched(part, hashes);
-  }
-
-  private void findInOrder(long[] hashes, int from, int to) {
-    int guess = expected;
-    for (int row = from; row < to; row++) {
-      int part = Side.partOf(guess);
-      boolean guessed =
-          part < oldSizes.length
-              && Side.rowOf(guess) < oldSizes[part]
-              && Memory.getLong(oldHashes[part] + 8L * Side.rowOf(guess)) == hashes[row];
-      int id = guessed ? guess : index.find(hashes[row]);
-      found[row] = id;
-      guess = id == KeyIndex.NONE ? guess : id + 1;
-    }
-    expected = guess;
-  }
-
-  private void findScattered(long[] hashes, int from, int to) {
-    index.touch(hashes, from, to);
-    for (int row = from; row < to; row++) {
-      found[row] = index.find(hashes[row]);
+    for (int row = -1, kept = 0; kept < part.unmatched; kept++) {
+      row = part.links.next(row + 1, Link.ALONE);
+      part.keepHash(kept, hashes[row]);
     }
   }
 
-  private int countInSequence(int from, int to) {
-    int count = 1;
-    for (int row = from + 1; row < to; row++) {
-      count += found[row] == found[row - 1] + 1 ? 1 : 0;
+  /** Claims old rows from the expected one on, for as long as they match. Returns how many. */
+  private int follow(Part part, long[] hashes, int from) {
+    if (Side.partOf(expected) >= oldParts.length) {
+      return 0;
+    }
+    Part old = oldParts[Side.partOf(expected)];
+    int first = Side.rowOf(expected);
+    int most = Math.min(part.size - from, old.size - first);
+    int count = 0;
+    while (count < most && old.hash(first + count) == hashes[from + count]) {
+      part.setPartner(from + count, expected + count);
+      count++;
+    }
+    if (count > 0) {
+      old.links.fill(first, count, Link.PAIRED);
+      expected += count;
     }
     return count;
   }
 
-  /** Returns how many rows found no partner. A row claimed twice is noticed later, by counting. */
-  private int claim(Part part, int from, int to) {
-    int unmatched = 0;
-    for (int row = from; row < to; row++) {
-      int id = found[row];
-      part.setPartner(row, id);
-      if (id == KeyIndex.NONE) {
-        unmatched++;
-      } else {
-        part.setLink(row, Link.PAIRED);
-        Memory.putByte(oldLinks[Side.partOf(id)] + Side.rowOf(id), Link.PAIRED);
-      }
+  private void lookUp(Part part, long[] hashes, int from, int count) {
+    index.touch(hashes, from, from + count);
+    for (int i = 0; i < count; i++) {
+      found[i] = index.find(hashes[from + i]);
     }
-    return unmatched;
-  }
-
-  private void keepUnmatched(Part part, long[] hashes) {
-    for (int row = 0, kept = 0; kept < part.unmatched; row++) {
-      if (found[row] == KeyIndex.NONE) {
-        part.keepHash(kept++, hashes[row]);
+    for (int i = 0; i < count; i++) {
+      int id = found[i];
+      part.setPartner(from + i, id);
+      if (id == KeyIndex.NONE) {
+        part.links.set(from + i, Link.ALONE);
+      } else {
+        Memory.putByte(oldLinks[Side.partOf(id)] + Side.rowOf(id), (byte) Link.PAIRED);
+        expected = id + 1;
       }
     }
   }

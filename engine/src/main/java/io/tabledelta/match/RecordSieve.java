@@ -38,7 +38,7 @@ final class RecordSieve implements Sieve {
     newer.clear();
     int row = first;
     for (; row < part.size && newer.size < ROWS_AT_ONCE; row++) {
-      if (part.link(row) == Link.PAIRED) {
+      if (part.links.get(row) == Link.PAIRED) {
         older.add(part.partner(row));
         newer.add(Side.id(position, row));
       }
@@ -49,7 +49,7 @@ final class RecordSieve implements Sieve {
   private void markIdentical(Part part) {
     for (int i = 0; i < newer.size; i++) {
       if (oldRecords.identical(i, newRecords, i)) {
-        part.setLink(Side.rowOf(newer.ids[i]), Link.IDENTICAL);
+        part.links.set(Side.rowOf(newer.ids[i]), Link.IDENTICAL);
       }
     }
   }

@@ -75,7 +75,8 @@ final class Settlement {
   private ColumnTally[] settle(Supplier<Sieve> sieves, boolean trustsSieve, boolean inOrder) {
     run.progress().phase("Comparing", newer.rows + older.rows);
     AtomicIntegerArray claims =
-        new AtomicIntegerArray(Arrays.stream(older.parts).mapToInt(Part::countClaimed).toArray());
+        new AtomicIntegerArray(
+            Arrays.stream(older.parts).mapToInt(part -> part.links.count(Link.PAIRED)).toArray());
     boolean anyMatched = IntStream.range(0, claims.length()).anyMatch(part -> claims.get(part) > 0);
     Queue<ColumnTally[]> perThread = new ConcurrentLinkedQueue<>();
     Supplier<Settler> settlers =

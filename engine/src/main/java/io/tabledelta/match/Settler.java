@@ -1,7 +1,6 @@
 package io.tabledelta.match;
 
 import io.tabledelta.column.Cells;
-import io.tabledelta.memory.Memory;
 import io.tabledelta.result.ChangeKind;
 import io.tabledelta.rule.Verdict;
 import java.util.Arrays;
@@ -16,7 +15,7 @@ final class Settler {
   private final Side newer;
   private final Pairs pairs;
   private final @Nullable Referee referee;
-  private final boolean trustsSieve;
+  private final int doubtful;
   private final boolean anyMatched;
   private final ColumnTally[] tallies;
 
@@ -30,24 +29,22 @@ final class Settler {
     this.newer = pairs.newer.side;
     this.pairs = pairs;
     this.referee = referee;
-    this.trustsSieve = trustsSieve;
+    this.doubtful = trustsSieve ? Link.PAIRED : Link.PAIRED | Link.IDENTICAL;
     this.anyMatched = anyMatched;
     this.tallies = tallies;
   }
 
   void settleNew(int position) {
     Part part = newer.parts[position];
-    Arrays.fill(part.counts, 0);
+    part.streams.fill(Part.mark(ChangeKind.UNCHANGED));
     for (int row = 0; row < part.size; ) {
       row = compareFrom(part, position, row);
     }
+    setAside(part);
     selectCertain(part, position);
     record(part, pairs.newer);
+    part.countStreams();
     witness(false);
-  }
-
-  private boolean isDoubtful(byte link) {
-    return link == Link.PAIRED || (link == Link.IDENTICAL && !trustsSieve);
   }
 
   /** Compares the next few rows that may differ, and returns the row after them. */
@@ -66,46 +63,42 @@ final class Settler {
 
   private int selectDoubtful(Part part, int position, int first) {
     pairs.clear(true);
-    int row = first;
-    for (; row < part.size && pairs.size() < ROWS_AT_ONCE; row++) {
-      if (isDoubtful(part.link(row))) {
-        pairs.add(part.partner(row), Side.id(position, row), ChangeKind.UNCHANGED);
-      }
+    int row = part.links.next(first, doubtful);
+    for (;
+        row < part.size && pairs.size() < ROWS_AT_ONCE;
+        row = part.links.next(row + 1, doubtful)) {
+      pairs.add(part.partner(row), Side.id(position, row), ChangeKind.UNCHANGED);
     }
     return row;
   }
 
-  /** Selects the rows that need no comparison. Those that nobody will look at are settled here. */
+  /** Selects the rows that need no comparison. Identical ones concern only a referee. */
   private void selectCertain(Part part, int position) {
     pairs.clear(false);
-    int unchanged = 0;
-    for (int row = 0; row < part.size; row++) {
-      byte link = part.link(row);
-      if (link == Link.IDENTICAL && trustsSieve && referee == null) {
-        Memory.putByte(part.streams + row, (byte) ChangeKind.UNCHANGED.ordinal());
-        unchanged++;
-      } else if (link == Link.SUPERSEDED || link == Link.DUPLICATE) {
-        setStream(part, row, link == Link.DUPLICATE ? ChangeKind.REJECTED : null);
-      } else if (!isDoubtful(link)) {
-        ChangeKind kind = link == Link.ALONE ? ChangeKind.NEW : ChangeKind.UNCHANGED;
-        pairs.add(part.partner(row), Side.id(position, row), kind);
-      }
+    int certain = Link.ALONE | (referee == null ? 0 : Link.IDENTICAL & ~doubtful);
+    for (int row = -1; (row = part.links.next(row + 1, certain)) < part.size; ) {
+      ChangeKind kind = part.links.get(row) == Link.ALONE ? ChangeKind.NEW : ChangeKind.UNCHANGED;
+      pairs.add(part.partner(row), Side.id(position, row), kind);
     }
-    part.counts[ChangeKind.UNCHANGED.ordinal()] += unchanged;
+  }
+
+  private static void setAside(Part part) {
+    for (int row = -1;
+        (row = part.links.next(row + 1, Link.SUPERSEDED | Link.DUPLICATE)) < part.size; ) {
+      part.streams.set(
+          row, Part.mark(part.links.get(row) == Link.DUPLICATE ? ChangeKind.REJECTED : null));
+    }
   }
 
   /** Settles the old rows that no new row has claimed. */
   void settleOld(int position) {
     Part part = older.parts[position];
-    Arrays.fill(part.counts, 0);
     pairs.clear(false);
-    for (int row = 0; row < part.size; row++) {
-      Memory.putByte(part.streams + row, Side.NO_STREAM);
-      if (part.link(row) == Link.ALONE) {
-        pairs.add(Side.id(position, row), Side.NONE, ChangeKind.DELETED);
-      }
+    for (int row = -1; (row = part.links.next(row + 1, Link.ALONE)) < part.size; ) {
+      pairs.add(Side.id(position, row), Side.NONE, ChangeKind.DELETED);
     }
     record(part, pairs.older);
+    part.countStreams();
     witness(true);
   }
 
@@ -114,14 +107,7 @@ final class Settler {
       referee.review(pairs);
     }
     for (int i = 0; i < pairs.size(); i++) {
-      setStream(part, Side.rowOf(own.ids[i]), pairs.kind(i));
-    }
-  }
-
-  private static void setStream(Part part, int row, @Nullable ChangeKind kind) {
-    Memory.putByte(part.streams + row, kind == null ? Side.NO_STREAM : (byte) kind.ordinal());
-    if (kind != null) {
-      part.counts[kind.ordinal()]++;
+      part.streams.set(Side.rowOf(own.ids[i]), Part.mark(pairs.kind(i)));
     }
   }
 

@@ -4,7 +4,6 @@ import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Memory;
-import io.tabledelta.result.ChangeKind;
 import io.tabledelta.scan.Input;
 import io.tabledelta.spi.Run;
 import java.util.List;
@@ -18,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Side {
   static final int NONE = -1;
-  static final int STREAMS = ChangeKind.values().length;
-  static final byte NO_STREAM = -1;
 
   static final int MAX_PARTS = (1 << (Integer.SIZE - 1 - Batch.ROW_BITS)) - 1;
 
@@ -82,19 +79,19 @@ final class Side {
             });
   }
 
-  byte link(int id) {
-    return parts[partOf(id)].link(rowOf(id));
+  int link(int id) {
+    return parts[partOf(id)].links.get(rowOf(id));
   }
 
-  void setLink(int id, byte link) {
-    parts[partOf(id)].setLink(rowOf(id), link);
+  void setLink(int id, int link) {
+    parts[partOf(id)].links.set(rowOf(id), link);
   }
 
   int partner(int id) {
     return parts[partOf(id)].partner(rowOf(id));
   }
 
-  void setPartner(int id, int partner, byte link) {
+  void setPartner(int id, int partner, int link) {
     parts[partOf(id)].setPartner(rowOf(id), partner);
     setLink(id, link);
   }

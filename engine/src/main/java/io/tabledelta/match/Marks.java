@@ -1,0 +1,56 @@
+package io.tabledelta.match;
+
+import io.tabledelta.memory.Memory;
+import io.tabledelta.memory.Region;
+
+/**
+ * A byte for each row of a part, with at most one bit set. The few rows that have a mark are found
+ * eight at a time, so no step needs a loop of its own over every row.
+ */
+record Marks(long address, int size) {
+  private static final long ONES = 0x0101_0101_0101_0101L;
+
+  /** Marks that are all zero, in a region that is not reused. */
+  static Marks allocate(int size, Region region) {
+    return new Marks(region.allocate(size), size);
+  }
+
+  int get(int row) {
+    return Memory.getByte(address + row);
+  }
+
+  void set(int row, int mark) {
+    Memory.putByte(address + row, (byte) mark);
+  }
+
+  void fill(int from, int count, int mark) {
+    Memory.fill(address + from, count, (byte) mark);
+  }
+
+  void fill(int mark) {
+    fill(0, size, mark);
+  }
+
+  /** The first row at or after {@code from} that has one of these marks; or else the size. */
+  int next(int from, int marks) {
+    long wanted = ONES * marks;
+    long unseen = -1L << (from * Byte.SIZE);
+    for (int first = from & -Long.BYTES; first < size; first += Long.BYTES, unseen = -1) {
+      long found = Memory.getLong(address + first) & wanted & unseen;
+      if (found != 0) {
+        return first + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+      }
+    }
+    return size;
+  }
+
+  /** How many rows have one of these marks. */
+  int count(int marks) {
+    long wanted = ONES * marks;
+    int count = 0;
+    for (int first = 0; first < size; first += Long.BYTES) {
+      count += Long.bitCount(Memory.getLong(address + first) & wanted);
+    }
+    return count;
+  }
+}
