@@ -75,8 +75,8 @@ public final class Comparison {
     this.rejudged = new boolean[plan.compared().size()];
     new DuplicateResolver(older, newer, plan, order.settings().rejectBadRows, this::newPairs, run)
         .resolve(matched.crowds());
-    Settlement settlement = new Settlement(order, older, newer, this::newPairs, run);
-    ColumnTally[] first = settlement.siftAndSettle(matched.isSifted(), hashers);
+    Settlement settlement = new Settlement(order, matched, this::newPairs, run);
+    ColumnTally[] first = settlement.siftAndSettle(hashers);
     this.tallies = findRejudged(first) ? settlement.settleAll() : first;
     Arrays.stream(tallies).forEach(tally -> tally.hint().ifPresent(run::warn));
     new KeyHints(this, plan, run).give();

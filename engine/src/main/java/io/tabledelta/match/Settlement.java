@@ -1,13 +1,10 @@
 package io.tabledelta.match;
 
-import io.tabledelta.column.Batch;
-import io.tabledelta.memory.Region;
 import io.tabledelta.spi.Run;
 import java.util.Arrays;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicIntegerArray;
-import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -16,60 +13,38 @@ import org.jspecify.annotations.Nullable;
 /** Takes matched rows to their streams: sifts out the identical pairs, and settles the rest. */
 final class Settlement {
   private final Comparison.Order order;
+  private final Matched matched;
   private final Side older;
   private final Side newer;
   private final Supplier<Pairs> workspaces;
   private final Run run;
 
-  Settlement(Comparison.Order order, Side older, Side newer, Supplier<Pairs> workspaces, Run run) {
+  Settlement(Comparison.Order order, Matched matched, Supplier<Pairs> workspaces, Run run) {
     this.order = order;
-    this.older = older;
-    this.newer = newer;
+    this.matched = matched;
+    this.older = matched.older();
+    this.newer = matched.newer();
     this.workspaces = workspaces;
     this.run = run;
   }
 
-  ColumnTally[] siftAndSettle(boolean isSifted, Hashers hashers) {
+  ColumnTally[] siftAndSettle(Hashers hashers) {
     boolean inOrder = Runs.areLong(newer);
-    Supplier<Sieve> sieves =
-        isSifted
-            ? () -> Sieve.NONE
-            : order.settings().exact && Contrast.differ(older, newer, order.plan()) != null
-                ? () -> new RecordSieve(older, newer, run.allocator())
-                : inOrder || order.settings().exact
-                    ? () -> new CellSieve(older, newer, order.plan(), run.allocator())
-                    : fingerprintSieves(hashers);
-    if (!inOrder && Copies.areNeeded(older, order.scannedColumns(true), run)) {
-      // To sift by cells would read the old rows at random, which the copies are there to avoid.
-      newer.forEachPart(run, () -> (order.settings().exact ? Sieve.NONE : sieves.get())::sift);
-      older.copies = Copies.ofDoubtful(older, newer, order.scannedColumns(true), run);
-      return settle(() -> Sieve.NONE, true, false);
+    Supplier<Sieve> sieves = Sieves.choose(order, matched, inOrder, hashers, run);
+    if (inOrder || !Copies.areNeeded(older, order.scannedColumns(true), run)) {
+      return settle(sieves, true, inOrder);
     }
-    return settle(sieves, true, inOrder);
+    // An exact sieve would read the old rows at random, which the copies are there to avoid.
+    if (!order.settings().exact) {
+      newer.forEachPart(run, () -> sieves.get()::sift);
+    }
+    older.copies = Copies.ofDoubtful(older, newer, order.scannedColumns(true), run);
+    return settle(() -> Sieve.NONE, true, false);
   }
 
   /** Settles every row again, and this time judges the identical pairs too. */
   ColumnTally[] settleAll() {
     return settle(() -> Sieve.NONE, false, false);
-  }
-
-  private Supplier<Sieve> fingerprintSieves(Hashers hashers) {
-    older.forEachPart(
-        run,
-        () -> {
-          Function<Batch, Hashes> hasher = hashers.whole(true);
-          Region region = Region.hot(run.allocator());
-          return position -> {
-            Part part = older.parts[position];
-            FingerprintSieve.keep(part, hasher.apply(part.batch), region);
-          };
-        });
-    FingerprintSieve sieve = new FingerprintSieve(older);
-    return () -> {
-      Function<Batch, Hashes> hasher = hashers.whole(false);
-      return position ->
-          sieve.sift(newer.parts[position], hasher.apply(newer.parts[position].batch));
-    };
   }
 
   private ColumnTally[] settle(Supplier<Sieve> sieves, boolean trustsSieve, boolean inOrder) {
