@@ -2,7 +2,6 @@ package io.tabledelta.dimension;
 
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Field.Trait;
-import io.tabledelta.column.Names;
 import io.tabledelta.column.Schema;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.plan.Heading;
@@ -27,7 +26,7 @@ public final class Dimension {
 
   private final String table;
   private final Schema schema;
-  private final List<String> names;
+  private final Heading heading;
   private final int[] jobs = new int[Job.values().length];
 
   /** For each column that is taken, the option that took it. */
@@ -41,7 +40,7 @@ public final class Dimension {
   public Dimension(String table, Schema schema, DimensionOptions options, Set<Integer> fed) {
     this.table = table;
     this.schema = schema;
-    this.names = new Heading(table, schema).names();
+    this.heading = new Heading(table, schema);
     for (Job job : Job.values()) {
       String name = job.namedIn(options);
       jobs[job.ordinal()] = name == null ? NONE : take(name, job.option());
@@ -99,12 +98,11 @@ public final class Dimension {
 
   /** The column of this name, or {@link #NONE}. */
   public int find(String name) {
-    int visible = Names.find(name, names);
-    return visible < 0 ? NONE : schema.visibleColumns()[visible];
+    return heading.find(name);
   }
 
   public int require(String name, String option) {
-    return schema.visibleColumns()[Names.require(name, names, option, table)];
+    return heading.require(name, option);
   }
 
   public String table() {

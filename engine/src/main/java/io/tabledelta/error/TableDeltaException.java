@@ -35,6 +35,19 @@ public class TableDeltaException extends RuntimeException {
     return quotation;
   }
 
+  /** What a person is told of any failure. */
+  public static String describe(Throwable failure) {
+    return switch (failure) {
+      case TableDeltaException known -> String.valueOf(known.getMessage());
+      case OutOfMemoryError _ ->
+          "Out of memory. Lower --memory, or raise Java's heap, as with TABLEDELTA_OPTS=-Xmx8g.";
+      case InternalError _ ->
+          "An input file was cut while it was being read. Run again once it is complete.";
+      default ->
+          "Unexpected failure: " + failure + ". Please report it, with the output of --debug.";
+    };
+  }
+
   public static TableDeltaException reading(Object file, IOException cause) {
     return of("Cannot read " + file, cause);
   }

@@ -11,8 +11,6 @@ import io.tabledelta.rule.ColumnRule;
 import io.tabledelta.rule.Verdict;
 import io.tabledelta.spi.RecordDiffer;
 import io.tabledelta.value.TextColumn;
-import io.tabledelta.value.Texts;
-import io.tabledelta.value.Values;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -160,10 +158,7 @@ public final class Pairs implements AutoCloseable {
     Cells[] cells = hasNew(row) ? newCells(keys.columns(false)) : oldCells(keys.columns(true));
     StringJoiner key = new StringJoiner(", ");
     for (int k = 0; k < cells.length; k++) {
-      String text = Values.text(cells[k], row);
-      String shown =
-          keyPairs.get(k).masked() ? "(masked)" : text == null ? "NULL" : Texts.quote(text);
-      key.add(keyPairs.get(k).name() + " = " + shown);
+      key.add(keyPairs.get(k).name() + " = " + keyPairs.get(k).show(cells[k], row));
     }
     return key.toString();
   }

@@ -1,6 +1,8 @@
 package io.tabledelta.plan;
 
+import io.tabledelta.column.Cells;
 import io.tabledelta.rule.Leniency;
+import io.tabledelta.value.Values;
 
 /**
  * A column of the old side and the column of the new side that feeds it.
@@ -10,6 +12,11 @@ import io.tabledelta.rule.Leniency;
  */
 public record ColumnPair(
     String name, int oldColumn, int newColumn, Role role, Leniency leniency, boolean masked) {
+  /** One of its cells, as a message shows it. */
+  public String show(Cells cells, int row) {
+    return masked ? "(masked)" : Values.show(cells, row);
+  }
+
   /** The same old column, fed from another column or in another role. */
   public ColumnPair with(int otherColumn, Role otherRole) {
     return new ColumnPair(name, oldColumn, otherColumn, otherRole, leniency, masked);

@@ -1,6 +1,7 @@
 package io.tabledelta.plan;
 
 import io.tabledelta.column.Field;
+import io.tabledelta.column.Names;
 import io.tabledelta.column.Schema;
 import io.tabledelta.error.TableDeltaException;
 import java.util.HashSet;
@@ -38,6 +39,17 @@ public record Heading(String table, Schema schema, Set<Integer> reserved) {
   /** The names of the columns that a user can see. */
   public List<String> names() {
     return schema.select(schema.visibleColumns()).names();
+  }
+
+  /** The position of the visible column that a user means by this name; -1 if there is none. */
+  public int find(String name) {
+    int visible = Names.find(name, names());
+    return visible < 0 ? -1 : schema.visibleColumns()[visible];
+  }
+
+  /** As {@link #find}, but fails in the name of an option, and suggests the nearest. */
+  public int require(String name, String option) {
+    return schema.visibleColumns()[Names.require(name, names(), option, table)];
   }
 
   boolean isPairable(int column) {

@@ -35,11 +35,11 @@ final class Links {
 
   private void map(String source, String destination) {
     boolean reversed =
-        (find(source, newer) == NONE || find(destination, older) == NONE)
-            && find(source, older) != NONE
-            && find(destination, newer) != NONE;
-    int from = require(reversed ? destination : source, newer, "--map");
-    int to = require(reversed ? source : destination, older, "--map");
+        (newer.find(source) == NONE || older.find(destination) == NONE)
+            && older.find(source) != NONE
+            && newer.find(destination) != NONE;
+    int from = newer.require(reversed ? destination : source, "--map");
+    int to = older.require(reversed ? source : destination, "--map");
     if (feeder[to] != NONE && feeder[to] != from) {
       throw new TableDeltaException(
           "--map feeds \"%s\" from both \"%s\" and \"%s\". Keep one."
@@ -80,8 +80,8 @@ final class Links {
 
   private void ignore(String name) {
     requireEither(name, "--ignore");
-    int to = find(name, older);
-    int from = find(name, newer);
+    int to = older.find(name);
+    int from = newer.find(name);
     droppedOld.add(to);
     droppedNew.add(from);
     if (to != NONE && feeder[to] != NONE) {
@@ -95,8 +95,8 @@ final class Links {
   /** The old columns that an option means: the one so named, else those that the name feeds. */
   List<Integer> resolve(String name, String option) {
     requireEither(name, option);
-    int to = find(name, older);
-    List<Integer> meant = to != NONE && feeder[to] != NONE ? List.of(to) : fedBy(find(name, newer));
+    int to = older.find(name);
+    List<Integer> meant = to != NONE && feeder[to] != NONE ? List.of(to) : fedBy(newer.find(name));
     if (meant.isEmpty() || droppedOld.contains(meant.getFirst())) {
       throw unpaired(name, option, to);
     }
@@ -116,7 +116,7 @@ final class Links {
   }
 
   void requireEither(String name, String option) {
-    if (find(name, older) == NONE && find(name, newer) == NONE) {
+    if (older.find(name) == NONE && newer.find(name) == NONE) {
       List<String> names = new ArrayList<>(older.names());
       names.addAll(newer.names());
       throw new TableDeltaException(
@@ -159,15 +159,5 @@ final class Links {
 
   private IntStream oldColumns() {
     return IntStream.range(0, feeder.length).filter(older::isPairable);
-  }
-
-  static int find(String name, Heading heading) {
-    int visible = Names.find(name, heading.names());
-    return visible == NONE ? NONE : heading.schema().visibleColumns()[visible];
-  }
-
-  static int require(String name, Heading heading, String option) {
-    int visible = Names.require(name, heading.names(), option, heading.table());
-    return heading.schema().visibleColumns()[visible];
   }
 }

@@ -77,7 +77,7 @@ public final class Planner {
         key.isEmpty(),
         duplicates,
         duplicates instanceof Duplicates.Latest(String column)
-            ? Links.require(column, newer, "--duplicates")
+            ? newer.require(column, "--duplicates")
             : -1,
         chosen.isEmpty() ? older.schema().select(links.unfed()).names() : List.of(),
         chosen.isEmpty() ? newer.schema().select(links.unused()).names() : List.of());
@@ -177,8 +177,8 @@ public final class Planner {
       return;
     }
     links.requireEither(name, "--mask");
-    int to = Links.find(name, older);
-    int from = Links.find(name, newer);
+    int to = older.find(name);
+    int from = newer.find(name);
     int feeder = to == Links.NONE ? from : links.feeder(to);
     IntStream.of(links.fed())
         .filter(column -> links.feeder(column) == from || links.feeder(column) == feeder)

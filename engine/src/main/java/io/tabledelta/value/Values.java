@@ -170,4 +170,10 @@ public final class Values {
   private static String twoDigits(long number) {
     return number < 10 ? "0" + number : Long.toString(number);
   }
+
+  /** A cell as a message shows it. */
+  public static String show(Cells cells, int row) {
+    String text = text(cells, row);
+    return text == null ? "NULL" : Texts.quote(text);
+  }
 }

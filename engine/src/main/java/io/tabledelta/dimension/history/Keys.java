@@ -8,8 +8,6 @@ import io.tabledelta.plan.ColumnPair;
 import io.tabledelta.plan.Plan;
 import io.tabledelta.plan.Settings;
 import io.tabledelta.scan.Input;
-import io.tabledelta.value.Texts;
-import io.tabledelta.value.Values;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
@@ -46,11 +44,7 @@ public final class Keys {
   public String describe(IntFunction<Cells> column, int row) {
     StringJoiner key = new StringJoiner(", ");
     for (ColumnPair part : parts) {
-      String text = Values.text(column.apply(part.oldColumn()), row);
-      key.add(
-          part.name()
-              + " = "
-              + (part.masked() ? "(masked)" : text == null ? "NULL" : Texts.quote(text)));
+      key.add(part.name() + " = " + part.show(column.apply(part.oldColumn()), row));
     }
     return key.toString();
   }

@@ -6,7 +6,6 @@ import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.DimensionOptions;
 import io.tabledelta.dimension.Job;
 import io.tabledelta.dimension.history.Flag.State;
-import io.tabledelta.value.Texts;
 import io.tabledelta.value.Values;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -174,8 +173,9 @@ public final class Versions {
   }
 
   private String show(Job job, int row, IntFunction<Cells> column) {
-    String text = Values.text(column.apply(dimension.column(job)), row);
+
     return "\"%s\" is %s"
-        .formatted(dimension.field(job).name(), text == null ? "NULL" : Texts.quote(text));
+        .formatted(
+            dimension.field(job).name(), Values.show(column.apply(dimension.column(job)), row));
   }
 }

@@ -18,8 +18,6 @@ import io.tabledelta.plan.Role;
 import io.tabledelta.result.ChangeKind;
 import io.tabledelta.rule.Verdict;
 import io.tabledelta.scan.Input;
-import io.tabledelta.value.Texts;
-import io.tabledelta.value.Values;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -165,17 +163,11 @@ final class Judge {
   }
 
   private String describeFixed(ColumnPair pair, int row) {
-    String values =
-        pair.masked()
-            ? ""
-            : " from %s to %s"
-                .formatted(show(older(pair.oldColumn()), row), show(newer(pair.newColumn()), row));
-    return "column \"%s\" is --fixed, but would change%s".formatted(pair.name(), values);
-  }
-
-  private static String show(Cells cells, int row) {
-    String text = Values.text(cells, row);
-    return text == null ? "NULL" : Texts.quote(text);
+    return "column \"%s\" is --fixed, but would change from %s to %s"
+        .formatted(
+            pair.name(),
+            pair.show(older(pair.oldColumn()), row),
+            pair.show(newer(pair.newColumn()), row));
   }
 
   private void refuseStale(int row) {

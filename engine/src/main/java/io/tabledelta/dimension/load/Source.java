@@ -4,7 +4,6 @@ import static io.tabledelta.dimension.Dimension.NONE;
 
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Field;
-import io.tabledelta.column.Names;
 import io.tabledelta.column.Schema;
 import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.DimensionOptions;
@@ -87,8 +86,7 @@ record Source(
   }
 
   static int require(Input input, String name, String option) {
-    List<String> names = new Heading(input.name(), input.schema()).names();
-    return input.schema().visibleColumns()[Names.require(name, names, option, input.name())];
+    return new Heading(input.name(), input.schema()).require(name, option);
   }
 
   /** Reads all the rows now. */

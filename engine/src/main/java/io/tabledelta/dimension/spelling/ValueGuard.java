@@ -1,6 +1,5 @@
 package io.tabledelta.dimension.spelling;
 
-import static java.util.Objects.requireNonNull;
 
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Kind;
@@ -13,7 +12,6 @@ import io.tabledelta.plan.Role;
 import io.tabledelta.result.ChangeKind;
 import io.tabledelta.value.Notation;
 import io.tabledelta.value.Reading;
-import io.tabledelta.value.Texts;
 import io.tabledelta.value.Values;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -127,10 +125,11 @@ final class ValueGuard {
       }
       Look look = newer.read(right, row);
       if (habit == Look.DATE ? look.isUnreadDate() : habit.isUnreadDate() && look == Look.DATE) {
-        throw unreadDate(pairs.locate(row), show(right, row), look);
+        throw unreadDate(pairs.locate(row), Values.show(right, row), look);
       }
       if (isInferred && isRespelled(left, row, look) && isSpoiled(look)) {
-        throw spoiled(pairs.locate(row), show(left, row) + " to " + show(right, row), look);
+        throw spoiled(
+            pairs.locate(row), Values.show(left, row) + " to " + Values.show(right, row), look);
       }
     }
   }
@@ -146,10 +145,6 @@ final class ValueGuard {
     Reading kind = look.isNumber() ? Reading.POINT : Reading.DAY_FIRST;
     return !load.destination().text(pair.oldColumn()).profile().fits(kind)
         || !load.source().text(pair.newColumn()).profile().fits(kind);
-  }
-
-  private static String show(Cells cells, int row) {
-    return Texts.quote(requireNonNull(Values.text(cells, row)));
   }
 
   private TableDeltaException unreadDate(String place, String cell, Look look) {

@@ -133,8 +133,7 @@ public final class Facts {
   }
 
   private static int column(Input input, String name, String option) {
-    List<String> names = new Heading(input.name(), input.schema()).names();
-    return input.schema().visibleColumns()[Names.require(name, names, option, input.name())];
+    return new Heading(input.name(), input.schema()).require(name, option);
   }
 
   /** The parts of a map's key, as these facts are matched to them. */
