@@ -6,6 +6,7 @@ import io.tabledelta.column.Schema;
 import io.tabledelta.connectors.format.Headers;
 import io.tabledelta.connectors.format.ReadOptions;
 import io.tabledelta.connectors.format.StrayRows;
+import io.tabledelta.error.CancelledException;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
@@ -135,10 +136,35 @@ final class SheetReader implements TableReader {
 
   @Override
   public List<String> doubts() {
-    return StrayRows.find(
-        firstRows(grid, firstData()).mapToObj(this::stray).toList(),
-        stray(bottom(grid) - 1),
-        options);
+    List<String> doubts =
+        new ArrayList<>(
+            StrayRows.find(
+                firstRows(grid, firstData()).mapToObj(this::stray).toList(),
+                stray(bottom(grid) - 1),
+                options));
+    sheets.stream()
+        .filter(other -> !other.equals(sheet) && hasSameHeader(other))
+        .findFirst()
+        .ifPresent(
+            other ->
+                doubts.add(
+                    "The sheets \"%s\" and \"%s\" of %s have the same columns, and only one is read. Name it, as in \"%3$s#%1$s\"."
+                        .formatted(sheet, other, name)));
+    return doubts;
+  }
+
+  private boolean hasSameHeader(String other) {
+    try {
+      List<String> names = schema().names();
+      return options.header()
+          && sample(grid(other)).stream()
+              .anyMatch(row -> Headers.schema(row).names().containsAll(names));
+    } catch (CancelledException e) {
+      throw e;
+    } catch (TableDeltaException _) {
+      // A sheet that cannot be read does not spoil the one that can.
+      return false;
+    }
   }
 
   private StrayRows.Row stray(int row) {

@@ -9,12 +9,14 @@ import java.util.function.Supplier;
 
 /**
  * Notices the rows that people put around a table's data: another table above the header, units
- * under it, and totals at the end. They may be data after all, so they are named and never dropped
- * unasked.
+ * under it, and totals or a note at the end. They may be data after all, so they are named and
+ * never dropped unasked.
  */
 public final class StrayRows {
   private static final String ONE_SIDE = " (for one side only, as --old-… or --new-…).";
 
+  private static final String FOOTER_REMEDY =
+      " Leave it out with --skip-footer 1, or keep it as data with --skip-footer 0" + ONE_SIDE;
   private static final Set<String> TOTALS =
       Set.of(
           "total",
@@ -64,11 +66,10 @@ public final class StrayRows {
     if (options.skipFooter() == null
         && first.size() > 1
         && (holdsTotals(last.cells(), first) || holdsSums(last.cells(), first))) {
-      doubts.add(
-          last.place().get()
-              + " looks like a totals row. Leave it out with --skip-footer 1, or keep it as data"
-              + " with --skip-footer 0"
-              + ONE_SIDE);
+      doubts.add(last.place().get() + " looks like a totals row." + FOOTER_REMEDY);
+    }
+    if (options.skipFooter() == null && doubts.isEmpty() && holdsNote(last.cells(), first)) {
+      doubts.add(last.place().get() + " looks like a note below the table." + FOOTER_REMEDY);
     }
     return doubts;
   }
@@ -149,6 +150,19 @@ public final class StrayRows {
       }
     }
     return false;
+  }
+
+  /**
+   * Whether a row has only a phrase in its first cell, where all others have one word, and more.
+   */
+  private static boolean holdsNote(List<String> cells, List<Row> first) {
+    List<List<String>> above =
+        first.stream().map(Row::cells).filter(row -> !row.equals(cells)).toList();
+    return above.size() > 1
+        && filled(cells).size() == 1
+        && cells.getFirst().strip().contains(" ")
+        && above.stream()
+            .allMatch(row -> filled(row).size() > 1 && !row.getFirst().strip().contains(" "));
   }
 
   /** A cell's number, if {@code mark} is its decimal mark; else zero. */

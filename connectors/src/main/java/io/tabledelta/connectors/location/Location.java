@@ -87,6 +87,6 @@ public record Location(String base, String fragment) {
   @Override
   public String toString() {
     return Databases.redact(base + "#").replaceFirst("#$", "")
-        + (fragment.isEmpty() ? "" : "#" + fragment);
+        + (fragment.isEmpty() ? "" : "#" + Databases.redact(fragment));
   }
 }

@@ -10,6 +10,7 @@ import io.tabledelta.connectors.format.BinaryFixtures;
 import io.tabledelta.connectors.format.ReadOptions;
 import io.tabledelta.connectors.location.Tables;
 import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.spi.Destination;
 import io.tabledelta.spi.Table;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -232,6 +233,26 @@ class SheetTableTest {
         .isTrue();
     assertThatThrownBy(() -> BinaryFixtures.schema(Tables.open(book + "#Shet 2")))
         .hasMessageContaining("Did you mean \"Sheet 2\"?");
+  }
+
+  @Test
+  void aMergeDoesNotChooseBetweenLikeSheets() throws IOException {
+    String header = row(1, text("id"), text("name"));
+    String book =
+        book(
+            header + row(2, number("1", 0), text("Ada")),
+            header + row(2, number("2", 0), text("Bo")));
+    Destination into = Tables.destination(folder.resolve("dim.csv").toString());
+    assertThatThrownBy(() -> TableDelta.merge(Tables.open(book), into).key("id").create().run())
+        .hasMessageContaining("\"Sheet 1\" and \"Sheet 2\"");
+    assertThat(
+            TableDelta.merge(Tables.open(book + "#Sheet 2"), into)
+                .key("id")
+                .create()
+                .run()
+                .newer()
+                .rows())
+        .isEqualTo(1);
   }
 
   @Test

@@ -127,6 +127,17 @@ abstract class MergeContract extends DatabaseContract {
   }
 
   @Test
+  void aPartialLoadLearnsTheHabitsOfRowsThatItDoesNotRead() throws IOException {
+    execute(
+        "create table d (sk int primary key, k int, v int, valid_from date, valid_to date)",
+        "insert into d values (7, 1, 1, '2024-01-01', '9999-12-31'), (3, 2, 1, '2024-01-01', '2024-01-04')");
+    Merge merge = TableDelta.merge(csv("k,v", "3,1"), table("d")).key("k").type2("v").partial();
+    assertThatThrownBy(merge.asOf("2024-01-03")::run).hasMessageContaining("2024-01-04");
+    merge.asOf("2024-01-05").run();
+    assertThat(read("d")).contains("8|3|1|2024-01-05|9999-12-31");
+  }
+
+  @Test
   void aCreatedTableEqualsItsSourceAndItsCopy() throws IOException {
     Table source =
         csv(

@@ -29,6 +29,7 @@ class PasswordsTest {
       jdbc:db2://h:50000/db:password=abc;                         | jdbc:db2://h:50000/db:password=***;
       jdbc:oracle:thin:me/abc@h:1521/db                           | jdbc:oracle:thin:me/***@h:1521/db
       warehouse.db#(select * from t where key=1)                  | warehouse.db#(select * from t where key=1)
+      a.duckdb#(from scan('host=h password=abc user=me'))         | a.duckdb#(from scan('host=h password=*** user=me'))
       """)
   void passwordsAreHidden(String text, String expected) {
     assertThat(Databases.redact(text)).isEqualTo(expected);

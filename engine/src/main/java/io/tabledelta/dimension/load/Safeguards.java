@@ -21,12 +21,16 @@ import java.util.stream.IntStream;
 
 /** Refuses a load whose options and tables do not go together, before any row is read. */
 final class Safeguards {
+  private static final String FLAG_NAME = "(is)?current(flag|ind|indicator|row|record|version)?";
+
   /** Folded names that dimensions commonly give their history columns. */
   private static final Pattern HISTORY_NAME =
       Pattern.compile(
           "(dbt|dw|scd|row|rec|record|dlt)?((valid|effective|eff)(from|to|until|start|end)(date|dt|datetime|ts|time)?"
               + "|(start|end|effective|eff|expiry|expiration|expire)(date|dt|datetime|ts|at)"
-              + "|(is)?current(flag|ind|indicator|row|record|version)?)");
+              + "|"
+              + FLAG_NAME
+              + ")");
 
   private Safeguards() {}
 
@@ -64,6 +68,9 @@ final class Safeguards {
     if (startsVersions(settings, options)) {
       requireRoomForVersions(dimension, plan);
     }
+    if (startsVersions(settings, options) || options.onMissing == OnMissing.EXPIRE) {
+      requireFlagNamed(dimension, plan);
+    }
     if (options.onMissing == OnMissing.EXPIRE && !dimension.canEndRows()) {
       throw refusal(
           dimension,
@@ -99,6 +106,18 @@ final class Safeguards {
           ("seems to keep history (in %s), which this load would overwrite. Name the columns whose changes"
                   + " start a new version with --type2 ('*' for all), or say --type1 '*' to overwrite.")
               .formatted(list(schema.select(history).names())));
+    }
+  }
+
+  /** Left alone, a flag would go on saying that ended rows are current. */
+  private static void requireFlagNamed(Dimension dimension, Plan plan) {
+    for (String unfed : dimension.has(Job.CURRENT) ? List.<String>of() : plan.onlyInOld()) {
+      if (Names.fold(unfed).matches(FLAG_NAME)) {
+        throw refusal(
+            dimension,
+            "seems to flag its current rows in \"%1$s\", which this load would leave as it is in the rows that it ends. Name it with --current %1$s, or else with --ignore."
+                .formatted(unfed));
+      }
     }
   }
 

@@ -34,11 +34,10 @@ public record Evidence(
 
   /** Fails if the load would write false versions, or a member that the destination has. */
   public void requireOneSpelling() {
-    KeyGuard keys = new KeyGuard(this);
-    keys.requireNoHeader();
+    NewRowGuard.check(this);
     if (!stored.isEmpty()) {
       ValueGuard.check(this);
-      keys.requireNoTwin();
+      new TwinGuard(this).check();
     }
   }
 

@@ -1,6 +1,5 @@
 package io.tabledelta.dimension.spelling;
 
-
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Kind;
 import io.tabledelta.column.Rows;

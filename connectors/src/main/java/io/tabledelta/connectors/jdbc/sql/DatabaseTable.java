@@ -27,7 +27,7 @@ public final class DatabaseTable implements Destination {
 
   @Override
   public String name() {
-    return database.name() + (fragment.isEmpty() ? "" : "#" + fragment);
+    return database.name() + (fragment.isEmpty() ? "" : "#" + Passwords.redact(fragment));
   }
 
   @Override

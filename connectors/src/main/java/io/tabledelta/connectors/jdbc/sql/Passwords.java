@@ -8,11 +8,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Finds passwords in the forms that JDBC URLs give them. */
+/**
+ * Finds passwords in the forms that JDBC URLs, and connection strings inside queries, give them.
+ */
 public final class Passwords {
   private static final String HIDDEN = "***";
   private static final String SETTING =
       "(?:pass(?:word|wd|phrase)?\\d?|pwd|secret|token|key)\\s*=\\s*";
+
+  /** As in {@code dblink('host=h password=secret', …)}, which a driver's message may quote. */
+  private static final Pattern IN_QUERY =
+      Pattern.compile("(?i)[\\s;'\"](?:password|pwd)=(?![{*])([^\\s;'\"]+)");
 
   /** In each, group 1 is the secret. A # ends one only where the rest may name a table. */
   private static final List<Pattern> SECRETS =
@@ -20,6 +26,7 @@ public final class Passwords {
               "[;:]\\s*\\w*" + SETTING + "(\\{(?:[^}]|}})*+}?|[^;\\n]+?(?=;|#[^#;\\n]*$|$))",
               "[?&][\\w.]*" + SETTING + "([^&\\n]+?(?=&|#[^#&\\n]*$|$))",
               "[(,]\\w*password=([^,)\\n]+)",
+              IN_QUERY.pattern(),
               "://[^/:@;?\\s]*:(?!\\d+[/;?,#])([^\\n]+)@",
               "jdbc:oracle:\\w+:[^/@\\s]+/(\"[^\"]*\"|[^@\\s]+)@")
           .map(secret -> Pattern.compile(secret, Pattern.CASE_INSENSITIVE | Pattern.MULTILINE))
@@ -46,7 +53,7 @@ public final class Passwords {
             + whole.substring(match.end(1) - match.start()));
   }
 
-  /** Hides the passwords of {@code url} in a driver's message, which may quote them alone. */
+  /** Hides any password in a driver's message, which may quote those of {@code url} alone. */
   static String redact(String message, String url) {
     String redacted = message;
     for (Pattern pattern : SECRETS) {
@@ -58,7 +65,7 @@ public final class Passwords {
             redacted.replaceAll(distinctive ? secret : "(?<!\\w)" + secret + "(?!\\w)", HIDDEN);
       }
     }
-    return redacted;
+    return IN_QUERY.matcher(redacted).replaceAll(Passwords::hide);
   }
 
   /** Connection settings that hold the password in an environment variable, if it is set. */

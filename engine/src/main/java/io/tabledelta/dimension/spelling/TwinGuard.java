@@ -1,9 +1,6 @@
 package io.tabledelta.dimension.spelling;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.tabledelta.column.Cells;
-import io.tabledelta.column.Kind;
 import io.tabledelta.column.Rows;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.match.Pairs;
@@ -23,8 +20,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Guards a key that is matched as text against New rows that are no new members. */
-final class KeyGuard {
+/** Guards a key that is matched as text against New keys that are stored in another spelling. */
+final class TwinGuard {
   private static final int MOST_SUSPECTS = 1000;
   private static final int ISO_DATE_LENGTH = 10;
 
@@ -37,7 +34,7 @@ final class KeyGuard {
   /** The positions in the key of the parts that are matched as text, for want of a type. */
   private final int[] textParts;
 
-  KeyGuard(Evidence load) {
+  TwinGuard(Evidence load) {
     this.load = load;
     this.key = load.plan().keys();
     this.textParts = IntStream.range(0, key.size()).filter(k -> isText(key.get(k))).toArray();
@@ -49,49 +46,8 @@ final class KeyGuard {
         && part.leniency().declared() == null;
   }
 
-  /** Files that were joined end to end repeat their header, which a text key would take in. */
-  void requireNoHeader() {
-    List<ColumnPair> texts =
-        load.plan().pairs().stream().filter(pair -> load.sourceKind(pair) == Kind.UNTYPED).toList();
-    if (texts.size() < 2 || !texts.getFirst().equals(key.getFirst())) {
-      return;
-    }
-    byte[] keyName = sourceName(key.getFirst());
-    load.inspect(
-        Set.of(ChangeKind.NEW),
-        () ->
-            pairs -> {
-              Cells cells = pairs.newCells(key.getFirst().newColumn())[0];
-              for (int row = 0; row < pairs.size(); row++) {
-                if (holds(cells, row, keyName) && countNames(pairs, row, texts) > 1) {
-                  throw new TableDeltaException(
-                      pairs.locate(row)
-                          + " is another header, so the file holds more than one table. Remove that row, or give each table a file of its own; a folder of like files is read as one.");
-                }
-              }
-            });
-  }
-
-  private long countNames(Pairs pairs, int row, List<ColumnPair> texts) {
-    return texts.stream()
-        .filter(pair -> holds(pairs.newCells(pair.newColumn())[0], row, sourceName(pair)))
-        .map(pair -> load.source().schema().field(pair.newColumn()).name())
-        .distinct()
-        .count();
-  }
-
-  private byte[] sourceName(ColumnPair pair) {
-    return load.source().schema().field(pair.newColumn()).name().getBytes(UTF_8);
-  }
-
-  private static boolean holds(Cells cells, int row, byte[] text) {
-    return cells.length(row) == text.length
-        && Memory.getByte(cells.address(row)) == text[0]
-        && Arrays.equals(cells.bytes(row), text);
-  }
-
   /** Of two twins one is ornate, so that most loads have no suspect, and scan no stored key. */
-  void requireNoTwin() {
+  void check() {
     Map<Long, Suspect> suspects = textParts.length == 0 ? Map.of() : suspects();
     int[] columns = Plan.oldColumns(key);
     load.run()
