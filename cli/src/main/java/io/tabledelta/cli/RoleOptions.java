@@ -1,10 +1,11 @@
 package io.tabledelta.cli;
 
+import static io.tabledelta.cli.MatchOptions.each;
+
 import io.tabledelta.DimensionRequest;
 import io.tabledelta.error.TableDeltaException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
 import picocli.CommandLine.Option;
 
 /**
@@ -93,9 +94,5 @@ final class RoleOptions {
     r = Assignment.applyEach(r, deletedWhen, "--deleted-when", DimensionRequest::deletedWhen);
     r = partial ? r.partial() : r;
     return rejects() ? r.rejectBadRows() : r;
-  }
-
-  private static <R> R each(R request, List<String> names, BiFunction<R, String[], R> option) {
-    return names.isEmpty() ? request : option.apply(request, names.toArray(String[]::new));
   }
 }

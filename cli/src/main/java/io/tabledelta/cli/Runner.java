@@ -56,7 +56,7 @@ final class Runner {
 
   /** Runs a command, and returns its exit status. */
   static int run(TableCommand command, Terminal terminal) {
-    Step step = new Step(command, "", "tabledelta", new ReportOptions(), false);
+    Step step = new Step(command, "", command.command.name(), new ReportOptions(), false);
     return new Runner(terminal, command.output().reporting, command.isMany()).run(List.of(step));
   }
 

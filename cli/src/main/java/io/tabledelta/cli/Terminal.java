@@ -79,14 +79,7 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean coloured, boole
               + "\nSee "
               + e.getCommandLine().getCommandSpec().qualifiedName()
               + " --help.";
-      case OutOfMemoryError _ ->
-          "Out of memory. Lower --memory, or raise Java's heap with TABLEDELTA_OPTS=-Xmx8g.";
-      case InternalError _ ->
-          "An input file was cut while it was being read. Run again once it is complete.";
-      default ->
-          "Unexpected failure: "
-              + Databases.redact(failure.toString())
-              + ". Please report it, with the output of --debug.";
+      default -> Databases.redact(TableDeltaException.describe(failure));
     };
   }
 

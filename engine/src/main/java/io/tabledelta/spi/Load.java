@@ -48,8 +48,13 @@ public interface Load extends Headed, AutoCloseable {
     return read();
   }
 
-  /** Appends the column's greatest value in the whole table, or NULL if it has none. */
-  void readGreatest(Field column, Cells into);
+  /**
+   * Appends the column's greatest value in the whole table, or NULL if it has none. Asked only
+   * where rows are left unread: if it {@link #readsByKey}, or is one partition of many.
+   */
+  default void readGreatest(Field column, Cells into) {
+    throw new UnsupportedOperationException();
+  }
 
   /** The same for each column of {@code into}, which a destination may find in one scan. */
   default void readGreatest(Rows into) {

@@ -6,7 +6,6 @@ import io.tabledelta.connectors.format.TableWriter;
 import io.tabledelta.connectors.location.Format;
 import io.tabledelta.connectors.output.Replacement;
 import io.tabledelta.dimension.DimensionOptions;
-import io.tabledelta.dimension.load.Loader;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.keymap.file.Description;
 import io.tabledelta.keymap.file.KeyMapFile;
@@ -194,7 +193,8 @@ public final class Lookup extends DimensionRequest<Lookup> {
       }
       throw new TableDeltaException(
           "%s\nThe dimension keeps the %s that this lookup added. It is safe to run it again."
-              .formatted(Loader.describe(e), Texts.count(inferred.get(), "inferred member")),
+              .formatted(
+                  TableDeltaException.describe(e), Texts.count(inferred.get(), "inferred member")),
           e);
     } finally {
       Reference.reachabilityFence(map);

@@ -1,6 +1,5 @@
 package io.tabledelta.connectors.destination;
 
-import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Kind;
@@ -8,13 +7,10 @@ import io.tabledelta.column.Schema;
 import io.tabledelta.connectors.format.BinaryTable;
 import io.tabledelta.connectors.format.Rewritable;
 import io.tabledelta.connectors.format.TableWriter;
-import io.tabledelta.memory.Memory;
 import io.tabledelta.spi.Edit;
 import io.tabledelta.spi.Load;
 import io.tabledelta.spi.Run;
-import io.tabledelta.spi.Split;
 import io.tabledelta.spi.TableReader;
-import io.tabledelta.value.Scalar;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -101,48 +97,6 @@ final class FileLoad implements Load {
   @Override
   public TableReader read() {
     return numbered();
-  }
-
-  @Override
-  public void readGreatest(Field column, Cells into) {
-    NumberedReader table = numbered();
-    int[] columns = {table.schema().indexOf(column.name())};
-    try (Cells cells = new Cells(column.type(), run.allocator());
-        Cells greatest = new Cells(column.type(), run.allocator())) {
-      greatest.addNull();
-      for (Split split : table.splits(columns)) {
-        split.scan(
-            batch -> {
-              cells.clear();
-              cells.addCopy(greatest, 0);
-              batch.read(columns, new Cells[] {cells});
-              greatest.clear();
-              greatest.addCopy(cells, greatestOf(cells));
-              batch.close();
-            });
-      }
-      into.addCopy(greatest, 0);
-    }
-  }
-
-  private static int greatestOf(Cells cells) {
-    int best = 0;
-    Scalar value = new Scalar();
-    Scalar greatest = new Scalar();
-    for (int row = 1; row < cells.size(); row++) {
-      if (cells.isNull(row) || cells.isNull(best)) {
-        best = cells.isNull(row) ? best : row;
-      } else if (cells.type().kind().isScalar()) {
-        value.load(cells, row);
-        greatest.load(cells, best);
-        best = value.compareValue(greatest) > 0 ? row : best;
-      } else if (Memory.compare(
-              cells.address(row), cells.length(row), cells.address(best), cells.length(best))
-          > 0) {
-        best = row;
-      }
-    }
-    return best;
   }
 
   @Override

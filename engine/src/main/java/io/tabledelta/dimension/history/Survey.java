@@ -101,7 +101,9 @@ public final class Survey {
           column ->
               column == dimension.column(Job.START)
                   || column == dimension.column(Job.END)
-                  || dimension.schema().field(column).type().kind().isText();
+                  || (column == dimension.column(Job.SURROGATE)
+                      ? dimension.schema().field(column).type().kind().isNumber()
+                      : dimension.schema().field(column).type().kind().isText());
       int[] asked = IntStream.of(history.columns()).filter(tells).toArray();
       if (asked.length > 0) {
         load.readGreatest(
@@ -114,6 +116,7 @@ public final class Survey {
           .forEach(column -> greatest.column(column).addNull());
       Versions versions = new Versions(history);
       versions.load(greatest::column);
+      reserveSurrogate(versions.surrogate(0));
       latestTime = Math.max(latestTime, versions.start(0));
       if (!history.isOpen(versions.storedEnd(0))) {
         latestTime = Math.max(latestTime, versions.end(0));

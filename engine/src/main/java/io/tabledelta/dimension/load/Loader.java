@@ -112,17 +112,6 @@ public final class Loader {
         isCommitted
             ? "The load itself was committed."
             : "The load was rolled back: nothing was written to " + table + ".";
-    return new TableDeltaException(describe(failure) + "\n" + outcome, failure);
-  }
-
-  /** The cause and remedy of any failure, for a message that goes on to say what was written. */
-  public static String describe(Throwable failure) {
-    return switch (failure) {
-      case TableDeltaException known -> String.valueOf(known.getMessage());
-      case OutOfMemoryError _ -> "Out of memory. Lower --memory, or give Java a larger heap.";
-      case InternalError _ ->
-          "An input file was cut while it was being read. Run again once it is complete.";
-      default -> "Unexpected failure: " + failure + ".";
-    };
+    return new TableDeltaException(TableDeltaException.describe(failure) + "\n" + outcome, failure);
   }
 }

@@ -130,15 +130,6 @@ final class Rehearsal implements Load {
     }
   }
 
-  @Override
-  public void readGreatest(Field column, Cells into) {
-    if (found == null) {
-      into.addNull();
-    } else {
-      real.readGreatest(column, into);
-    }
-  }
-
   /** Makes every row, since some faults show only then. */
   @Override
   public long[] apply(List<Edit> edits) {

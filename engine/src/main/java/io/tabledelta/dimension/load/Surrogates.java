@@ -9,20 +9,18 @@ import io.tabledelta.dimension.history.Counter;
 import io.tabledelta.dimension.history.History;
 import io.tabledelta.dimension.history.Survey;
 import io.tabledelta.error.TableDeltaException;
-import io.tabledelta.spi.Load;
 import java.util.function.IntConsumer;
 
 /** Hands out the surrogate keys of new rows, where the database does not. */
 final class Surrogates {
   private final History history;
   private final Survey survey;
-  private final Load load;
+
   private long last = -1;
 
-  Surrogates(History history, Survey survey, Load load) {
+  Surrogates(History history, Survey survey) {
     this.history = history;
     this.survey = survey;
-    this.load = load;
   }
 
   static boolean isFilledByDatabase(Field field) {
@@ -40,26 +38,20 @@ final class Surrogates {
   /** The next so many keys. */
   Range take(long count) {
     Counter counter = new Counter(history.table(), history.dimension().column(Job.SURROGATE));
-    last = last < 0 ? highest(counter) : last;
+    last = last < 0 ? highest() : last;
     Range range = new Range(counter, last);
     last += count;
     return range;
   }
 
-  private long highest(Counter counter) {
+  private long highest() {
     Field field = history.dimension().field(Job.SURROGATE);
-    if (!field.type().kind().isNumber()) {
-      if (!Counter.suits(field) || survey.hasOtherSurrogates()) {
-        throw new TableDeltaException(
-            "%s: the surrogate key \"%s\" has no default, and is no number that could be counted up. Give it a default, or name another with --surrogate."
-                .formatted(history.table().name(), field.name()));
-      }
-      return survey.highestSurrogate();
+    if (!field.type().kind().isNumber() && (!Counter.suits(field) || survey.hasOtherSurrogates())) {
+      throw new TableDeltaException(
+          "%s: the surrogate key \"%s\" has no default, and is no number that could be counted up. Give it a default, or name another with --surrogate."
+              .formatted(history.table().name(), field.name()));
     }
-    try (Cells greatest = new Cells(field.type(), history.allocator())) {
-      load.readGreatest(field, greatest);
-      return Math.max(survey.highestSurrogate(), counter.read(greatest, 0));
-    }
+    return survey.highestSurrogate();
   }
 
   /** The keys that follow one. */

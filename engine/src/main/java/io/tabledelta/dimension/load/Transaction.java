@@ -1,7 +1,5 @@
 package io.tabledelta.dimension.load;
 
-
-
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Rows;
@@ -123,7 +121,7 @@ final class Transaction {
     } else if (options.onMissing != OnMissing.KEEP) {
       load.noteKeysInScope(review.countInScope());
     }
-    Surrogates surrogates = new Surrogates(terms.history(), fold.survey(), load);
+    Surrogates surrogates = new Surrogates(terms.history(), fold.survey());
     if (members != null) {
       plan(members.review(terms, run), fold, surrogates);
     }

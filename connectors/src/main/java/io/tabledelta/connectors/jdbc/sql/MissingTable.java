@@ -1,6 +1,5 @@
 package io.tabledelta.connectors.jdbc.sql;
 
-import io.tabledelta.column.Cells;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Schema;
 import io.tabledelta.spi.Edit;
@@ -30,11 +29,6 @@ final class MissingTable implements Load {
 
   @Override
   public TableReader read() {
-    throw absent();
-  }
-
-  @Override
-  public void readGreatest(Field column, Cells into) {
     throw absent();
   }
 
