@@ -122,7 +122,7 @@ class CasesTest {
     }
 
     private String squeeze(String text) {
-      return text.replace(folder + "/", "").replaceAll("\\s+", " ");
+      return text.replaceAll("/\n +", "/").replace(folder + "/", "").replaceAll("\\s+", " ");
     }
 
     private String sql(String[] fileAndText) throws SQLException {

@@ -59,14 +59,18 @@ final class Screen {
     return padTo(position - width(words)).add(words, ink);
   }
 
-  /** Adds all the words, on as many lines as they need, and ends the last. */
+  /**
+   * Adds all the words, on as many lines as they need, and ends the last. Paths break at a slash.
+   */
   Screen wrap(String words, int indent, Ink ink) {
     String rest = words;
     while (width(rest) > room()) {
       int end = prefix(rest, room());
       int space = rest.lastIndexOf(' ', end);
-      add(rest.substring(0, space > 0 ? space : end), ink).end().padTo(indent);
-      rest = rest.substring(space > 0 ? space + 1 : end);
+      int slash = rest.lastIndexOf('/', end - 1);
+      int cut = space > 0 ? space : slash > 0 ? slash + 1 : end;
+      add(rest.substring(0, cut), ink).end().padTo(indent);
+      rest = rest.substring(space > 0 ? cut + 1 : cut);
     }
     return add(rest, ink).end();
   }
