@@ -13,6 +13,7 @@
       <directoryMode>0755</directoryMode>
       <includes>
         <include>bin/tabledelta</include>
+        <include>samples/*/run</include>
       </includes>
     </fileSet>
     <fileSet>
@@ -30,6 +31,9 @@
         <include>docs/**</include>
         <include>samples/**</include>
       </includes>
+      <excludes>
+        <exclude>samples/*/run</exclude>
+      </excludes>
     </fileSet>
     <fileSet>
       <directory>${project.build.directory}</directory>

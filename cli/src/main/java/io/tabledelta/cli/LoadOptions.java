@@ -39,7 +39,7 @@ final class LoadOptions {
 
   @Option(
       names = "--max-deletes",
-      paramLabel = "N[%%]",
+      paramLabel = "N[%]",
       description = "The most keys that may go missing.")
   @Nullable String maxDeletes;
 

@@ -9,6 +9,8 @@ import picocli.CommandLine.Model.CommandSpec;
 final class PlainHelp extends Help {
   PlainHelp(CommandSpec command, ColorScheme colours) {
     super(command, colours);
+    // Off while arguments are read, but picocli needs it to spell the names of its own options.
+    command.interpolateVariables(true);
   }
 
   @Override

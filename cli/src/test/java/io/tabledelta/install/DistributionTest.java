@@ -52,7 +52,7 @@ class DistributionTest {
     Path home = Files.createDirectory(folder.resolve("my home"));
     Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwxrwxrwx"));
 
-    assertDiffsTheSamples(home);
+    assertRunsTheSample(home);
 
     assertThat(home.resolve(".cache/tabledelta"))
         .isDirectoryContaining(
@@ -61,7 +61,7 @@ class DistributionTest {
 
   @Test
   void runsTheSamplesWithNowhereToWrite() throws Exception {
-    assertDiffsTheSamples(installed);
+    assertRunsTheSample(installed);
   }
 
   @Test
@@ -126,15 +126,14 @@ class DistributionTest {
     }
   }
 
-  private static void assertDiffsTheSamples(Path home) throws Exception {
+  private static void assertRunsTheSample(Path home) throws Exception {
     Result result =
-        new Command(launcher, "diff", "day1.csv", "day2.csv", "-k", "customer_id")
-            .in(installed.resolve("samples/customers"))
+        new Command(installed.resolve("samples/customers/run"))
             .with("HOME", home)
             .asOrdinaryUser()
             .run();
 
-    assertThat(result.assertStatus(1).out()).contains("New", "Changed", "Deleted");
+    assertThat(result.assertStatus(0).out()).contains("New", "Changed", "Deleted", "Arlington");
     assertThat(result.err()).isEmpty();
   }
 }
