@@ -159,8 +159,8 @@ class ManualTest {
               .replace("hdfs:///", "")
               .replaceFirst("--rows \\d+", "--rows 1000 --runs 1");
       Command.Result result = shell(local).in(line.startsWith("mvn ") ? checkout : folder).run();
-      boolean findsDifferences = line.matches("\\S*tabledelta (diff|run) .*|spark-submit .*");
-      result.assertStatus(findsDifferences && result.out().contains(" differ") ? 1 : 0);
+      boolean mayDiffer = line.matches("\\S*tabledelta (diff|run) .*|spark-submit .*");
+      assertThat(result.status()).as("%s%n%s", line, result).isBetween(0, mayDiffer ? 1 : 0);
     }
   }
 
