@@ -90,6 +90,10 @@ final class Chunk {
     return List.of(pages);
   }
 
+  Page pageAt(long entry) {
+    return pages[pageOf(entry)];
+  }
+
   /** The position of the page that has this entry. */
   private int pageOf(long entry) {
     int low = 0;
@@ -107,18 +111,12 @@ final class Chunk {
   /** Appends the cells {@code rows[from..to)} of the batch of {@code size} from {@code first}. */
   void read(long first, int size, int[] rows, int from, int to, Cells into) {
     for (int end; from < to; from = end) {
-      Page page = pages[pageOf(first + rows[from])];
+      Page page = pageAt(first + rows[from]);
       int low = (int) (page.first() - first);
       int high = (int) Math.min(page.end() - first, size);
       end = low <= 0 && high >= size ? to : endOfRange(rows, from, to, low, high);
       page.decoded().read(-low, rows, from, end, into);
     }
-  }
-
-  /** As {@link Page#addressOf}, for a row of the row group. */
-  long addressOf(long row) {
-    Page page = pages[pageOf(row)];
-    return page.addressOf((int) (row - page.first()));
   }
 
   private static int endOfRange(int[] rows, int from, int to, int low, int high) {
@@ -135,7 +133,7 @@ final class Chunk {
       return null;
     }
     for (int done = 0, count; done < size; done += count) {
-      Page page = pages[pageOf(first + done)];
+      Page page = pageAt(first + done);
       count = (int) Math.min(size - done, page.end() - first - done);
       if (!page.decoded()
           .readCodes((int) (first + done - page.first()), count, entries, codes, done)) {
@@ -151,8 +149,8 @@ final class Chunk {
       return false;
     }
     for (int done = 0, size; done < count; done += size) {
-      Page ours = pages[pageOf(row + done)];
-      Page theirs = other.pages[other.pageOf(otherRow + done)];
+      Page ours = pageAt(row + done);
+      Page theirs = other.pageAt(otherRow + done);
       int from = (int) (row + done - ours.first());
       int otherFrom = (int) (otherRow + done - theirs.first());
       size =

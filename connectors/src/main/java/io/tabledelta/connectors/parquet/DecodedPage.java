@@ -134,9 +134,12 @@ final class DecodedPage {
     return Objects.requireNonNull(dictionary);
   }
 
-  /** As {@link PageValues#addressOf}, for a row of a flat column. */
-  long addressOf(int row) {
-    return values.addressOf(presence.position(row));
+  Presence presence() {
+    return presence;
+  }
+
+  PageValues values() {
+    return values;
   }
 
   int repetition(int entry) {

@@ -46,7 +46,7 @@ final class Dictionary implements Batch {
         if (!isWord && !decoding.conversion().equals(Conversion.NONE)) {
           keepBytes(cells, memory);
         }
-        store(cells, entries + ENTRY_BYTES * done);
+        store(cells, addressOf(done));
       }
     }
   }
@@ -84,17 +84,21 @@ final class Dictionary implements Batch {
     }
   }
 
+  long addressOf(long index) {
+    return entries + ENTRY_BYTES * index;
+  }
+
   long word(long index) {
-    return Memory.getLong(entries + ENTRY_BYTES * index + WORD);
+    return Memory.getLong(addressOf(index) + WORD);
   }
 
   int length(long index) {
-    return Memory.getInt(entries + ENTRY_BYTES * index + LENGTH);
+    return Memory.getInt(addressOf(index) + LENGTH);
   }
 
   /** Whether two entries are known to be identical, from an earlier {@link #compare}. */
   boolean isTwin(long index, Dictionary other, long otherIndex) {
-    return Memory.getLong(entries + ENTRY_BYTES * index + TWIN) == other.firstNumber + otherIndex;
+    return Memory.getLong(addressOf(index) + TWIN) == other.firstNumber + otherIndex;
   }
 
   /** Whether two entries are identical. Threads may race here, since all that they note is true. */
@@ -105,7 +109,7 @@ final class Dictionary implements Batch {
             : length(index) == other.length(otherIndex)
                 && Memory.equal(word(index), other.word(otherIndex), length(index));
     if (identical) {
-      Memory.putLong(entries + ENTRY_BYTES * index + TWIN, other.firstNumber + otherIndex);
+      Memory.putLong(addressOf(index) + TWIN, other.firstNumber + otherIndex);
     }
     return identical;
   }

@@ -55,10 +55,8 @@ final class Page {
     return known != null ? known : load();
   }
 
-  /** What reading a row of a flat column would touch first; 0 if the page is not decoded. */
-  long addressOf(int row) {
-    DecodedPage known = decoded;
-    return known == null ? 0 : known.addressOf(row);
+  @Nullable DecodedPage ifDecoded() {
+    return decoded;
   }
 
   private synchronized DecodedPage load() {

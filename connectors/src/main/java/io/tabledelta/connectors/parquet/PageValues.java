@@ -16,8 +16,13 @@ sealed interface PageValues {
    */
   void fetch(int offset, int[] positions, int from, int to, long[] words, int[] lengths, int shift);
 
-  /** What fetching this position, or the one after the last, would read first; 0 if nothing. */
+  /** What fetching this position would read first; 0 if nothing. */
   long addressOf(int position);
+
+  /** Where the value at this position goes on, apart from its {@link #addressOf address}, or 0. */
+  default long referentOf(int position) {
+    return 0;
+  }
 
   /** Whether values of one type are laid out alike here and there. */
   default boolean isLike(PageValues other) {
@@ -183,6 +188,11 @@ sealed interface PageValues {
     }
 
     @Override
+    public long referentOf(int position) {
+      return data + offset(position) + gap;
+    }
+
+    @Override
     public boolean isLike(PageValues other) {
       return other instanceof Strings strings && strings.gap == gap;
     }
@@ -230,6 +240,12 @@ sealed interface PageValues {
           return done;
         }
       }
+    }
+
+    @Override
+    public long referentOf(int position) {
+      DecodedPage entries = dictionary.ifDecoded();
+      return entries == null ? 0 : entries.dictionary().addressOf(index(position));
     }
 
     private int countTwins(

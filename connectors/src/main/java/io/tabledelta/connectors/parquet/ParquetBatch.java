@@ -4,7 +4,6 @@ import io.tabledelta.binary.MalformedException;
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Undecoded;
-import io.tabledelta.memory.Memory;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -43,8 +42,8 @@ final class ParquetBatch implements Batch {
   @Override
   public void read(int[] columns, int[] rows, int from, int to, Cells[] into) {
     wake();
-    if (to - from == 1) {
-      prefetch(columns, rows[from]);
+    if (to - from == 1 && columns.length > 1) {
+      Prefetch.row(flat, columns, first + rows[from]);
     }
     for (int i = 0; i < columns.length; i++) {
       Chunk chunk = flat[columns[i]];
@@ -59,22 +58,6 @@ final class ParquetBatch implements Batch {
         throw file.faultIn(columns[i], e);
       }
     }
-  }
-
-  /**
-   * A lone row is a cache miss in every column. They overlap only in a loop that does nothing else.
-   */
-  private void prefetch(int[] columns, int row) {
-    long[] addresses = new long[columns.length];
-    for (int i = 0; i < columns.length; i++) {
-      Chunk chunk = flat[columns[i]];
-      addresses[i] = chunk == null ? 0 : chunk.addressOf(first + row);
-    }
-    long sum = 0;
-    for (long address : addresses) {
-      sum += address == 0 ? 0 : Memory.getByte(address);
-    }
-    Memory.consume(sum);
   }
 
   @Override

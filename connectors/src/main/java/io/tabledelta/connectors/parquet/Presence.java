@@ -60,6 +60,11 @@ final class Presence {
     return index * Integer.SIZE + Integer.numberOfTrailingZeros(bits);
   }
 
+  /** The position of a row's value, or -1 for a NULL. */
+  int locate(int row) {
+    return isAll() ? row : position(row) | (bit(row) - 1);
+  }
+
   /**
    * Sets {@code positions[i + shift]} to the position of the row {@code offset + rows[i]}, or to -1
    * for a NULL. From one row to the next, it need not count.
