@@ -18,7 +18,7 @@ final class CompletionCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     CommandSpec root = command.root();
- root.commandLine().setInterpolateVariables(true); // As in PlainHelp.
+    root.commandLine().setInterpolateVariables(true); // As in PlainHelp.
     Terminal.of(command).out().print(AutoComplete.bash(root.name(), root.commandLine()));
     return Main.SUCCESS;
   }

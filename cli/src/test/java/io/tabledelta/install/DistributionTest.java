@@ -17,6 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The archives, unpacked read-only under a path with spaces and reached through a link. */
 @Tag("slow")
@@ -88,6 +90,29 @@ class DistributionTest {
     assertThat(found.assertStatus(0).err()).isEmpty();
     assertThat(work.resolve("keyed.csv")).hasContent("id,sk\nb,6\na,5\n");
     assertThat(installed.resolve("keymap/THIRD-PARTY.txt")).content().contains("chronicle-map");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "diff day1.csv day2.csv -k customer_id --out out",
+        "diff day1.csv day2.csv -k customer_id --report report.html",
+        "merge day2.csv --into day1.csv -k customer_id",
+        "merge day2.csv --into new.db#customers -k customer_id --create",
+        "keymap expected.csv -k customer_id --to customers.keymap"
+      })
+  void saysThatAFolderIsReadOnly(String arguments) throws Exception {
+    Result result =
+        new Command("sh", "-c", "exec \"$0\" " + arguments, launcher)
+            .in(installed.resolve("samples/customers"))
+            .with("TABLEDELTA_CACHE", "off")
+            .asOrdinaryUser()
+            .run();
+
+    assertThat(result.assertStatus(2).err())
+        .contains("Cannot write")
+        .containsIgnoringCase("permission");
+    assertThat(result.out()).isEmpty();
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.tabledelta.connectors.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tabledelta.Diff;
 import io.tabledelta.Merge;
 import io.tabledelta.TableDelta;
 import io.tabledelta.connectors.format.BinaryFixtures;
@@ -15,6 +16,10 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,6 +29,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A packed file has a checksum: cut or changed at any byte, it gives its true rows or an error. */
@@ -96,6 +102,49 @@ class DamagedArchiveTest {
 
     assertThatThrownBy(TableDelta.diff(table, table)::run).hasMessageContaining("cut off");
     assertThatThrownBy(load::run).hasMessageContaining("cut off");
+  }
+
+  /** SQLite has no checksum, so a changed byte may change a row. DuckDB's least file is large. */
+  @ParameterizedTest
+  @CsvSource({"sqlite, people.db, 1", "duckdb, people.duckdb, 4099"})
+  void aDatabaseFileGivesAnAnswerOrAnError(String driver, String name, int step)
+      throws IOException, SQLException {
+    Path file = folder.resolve(name);
+    try (Connection connection = DriverManager.getConnection("jdbc:" + driver + ":" + file);
+        Statement statement = connection.createStatement()) {
+      if (driver.equals("sqlite")) {
+        statement.execute("pragma page_size = 512");
+      }
+      statement.execute("create table people (id int, name text)");
+      statement.execute("insert into people values (1, 'Ann'), (2, 'Bo')");
+    }
+    Path plain = Files.writeString(folder.resolve("plain.csv"), "id,name\n1,Ann\n2,Bo\n");
+    Diff diff =
+        TableDelta.diff(Tables.open(plain.toString()), Tables.open(file + "#people"))
+            .key("id")
+            .threads(1);
+    assertThat(diff.run().isSame()).isTrue();
+
+    byte[] sound = Files.readAllBytes(file);
+    List<String> faults = new ArrayList<>();
+    for (int at = 0; at < sound.length; at += step) {
+      byte[] changed = sound.clone();
+      changed[at] ^= (byte) (1 << at % 8);
+      for (byte[] content : List.of(Arrays.copyOf(sound, at), changed)) {
+        Files.write(file, content);
+        try {
+          if (!diff.run().isSame() && (content != changed || driver.equals("duckdb"))) {
+            faults.add("byte " + at + " gives other rows");
+          }
+        } catch (TableDeltaException e) {
+          if (!e.getMessage().contains(name)) {
+            faults.add("byte " + at + ": " + e.getMessage());
+          }
+        }
+      }
+    }
+    assertThat(faults).isEmpty();
+    assertThat(new Site(folder).heldResources()).isEmpty();
   }
 
   private static void writeWorkbook(Path file) throws IOException {

@@ -13,6 +13,7 @@ import io.tabledelta.result.ChangeKind;
 import io.tabledelta.result.Summary;
 import io.tabledelta.spi.Table;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -45,6 +46,34 @@ class ExtremesTest {
         table("new.csv", row + "y\"\n2,b\n"),
         Format.PARQUET,
         "note");
+  }
+
+  /** The padding is a hole in the file, and takes no room on the disk. */
+  @Test
+  void aFileOver4Gigabytes() throws IOException {
+    int rows = 4200;
+    Path large = folder.resolve("large.csv");
+    StringBuilder small = new StringBuilder("id,name\n");
+    try (RandomAccessFile file = new RandomAccessFile(large.toFile(), "rw")) {
+      file.writeBytes("id,padding,name\n");
+      for (int id = 1; id <= rows; id++) {
+        file.writeBytes(id + ",x");
+        file.seek(file.getFilePointer() + (id < 100 ? 0 : 1 << 20));
+        file.writeBytes(",name " + id + "\n");
+        small.append(id).append(id == rows ? ",other\n" : ",name " + id + "\n");
+      }
+    }
+    assertThat(Files.size(large)).isGreaterThan(1L << 32);
+    Path out = folder.resolve("out");
+
+    Summary summary =
+        TableDelta.diff(table("small.csv", small.toString()), Tables.open(large.toString()))
+            .key("id")
+            .ignore("padding")
+            .run(OutputFolder.of(out, Format.CSV));
+
+    assertThat(summary.count(ChangeKind.UNCHANGED)).isEqualTo(rows - 1);
+    assertThat(out.resolve("cells.csv")).hasContent("id,column,old,new\n4200,name,other,name 4200");
   }
 
   @ParameterizedTest
