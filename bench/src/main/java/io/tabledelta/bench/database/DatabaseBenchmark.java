@@ -30,13 +30,19 @@ import picocli.CommandLine.Mixin;
 public final class DatabaseBenchmark implements Callable<Integer> {
   private static final List<String> WORKLOADS =
       List.of(
-          "postgres-merge", "postgres-partial", "postgres-diff", "mariadb-merge", "sqlite-merge");
+          "postgres-merge",
+          "postgres-partial",
+          "postgres-diff",
+          "postgres-diff-spilled",
+          "mariadb-merge",
+          "sqlite-merge");
   private static final int ROWS = 5_000_000;
   private static final int PARTIAL_ROWS = 1000;
   private static final String OURS = "ours";
   private static final String BY_HAND = "by_hand";
 
   @Mixin private Settings settings = new Settings();
+  private boolean hasSecondDay;
 
   @Override
   public Integer call() throws Exception {
@@ -55,7 +61,8 @@ public final class DatabaseBenchmark implements Callable<Integer> {
     } finally {
       PathUtils.deleteDirectory(folder);
     }
-    return scoreboard.finish(Map.of("postgres-partial", "postgres-merge"));
+    return scoreboard.finish(
+        Map.of("postgres-partial", "postgres-merge", "postgres-diff-spilled", "postgres-diff"));
   }
 
   private static String kind(String workload) {
@@ -82,7 +89,11 @@ public final class DatabaseBenchmark implements Callable<Integer> {
       throws IOException, InterruptedException {
     List<Contender> contenders =
         switch (workload) {
-          case "postgres-diff" -> diff((Postgres) warehouse);
+          case "postgres-diff" -> diff((Postgres) warehouse, List.of());
+          case "postgres-diff-spilled" ->
+              diff(
+                  (Postgres) warehouse,
+                  Settings.fifthOfMemory(List.of(file(Side.OLD), file(Side.NEW))));
           case "postgres-partial" ->
               merge(warehouse, sample(warehouse.folder), List.of("--partial"));
           default -> merge(warehouse, file(Side.NEW), List.of());
@@ -136,9 +147,13 @@ public final class DatabaseBenchmark implements Callable<Integer> {
     }
   }
 
-  private List<Contender> diff(Postgres postgres) throws IOException, InterruptedException {
+  private List<Contender> diff(Postgres postgres, List<String> options)
+      throws IOException, InterruptedException {
     List<String> tables = List.of(Warehouse.FIRST_DAY, "second_day");
-    postgres.fill(tables.getLast(), file(Side.NEW));
+    if (!hasSecondDay) {
+      postgres.fill(tables.getLast(), file(Side.NEW));
+      hasSecondDay = true;
+    }
     List<String> arguments =
         List.of(
             "diff",
@@ -148,7 +163,9 @@ public final class DatabaseBenchmark implements Callable<Integer> {
             "id",
             "--json");
     return List.of(
-        new Contender(settings.tabledelta(arguments), Expected.of(pair().counts())),
+        new Contender(
+            settings.tabledelta(Stream.concat(arguments.stream(), options.stream()).toList()),
+            Expected.of(pair().counts())),
         new Contender(postgres.copyOut(tables), _ -> {}));
   }
 }

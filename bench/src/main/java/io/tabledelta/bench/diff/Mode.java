@@ -10,6 +10,6 @@ enum Mode {
   /** The streams and the changed cells are written to files. */
   OUT,
   ONE_THREAD,
-  /** tabledelta may use a fifth of the inputs' size. DuckDB is left all it wants. */
-  FIFTH_OF_MEMORY
+  /** The key is a flag, so that each of its values is repeated in a large part of the rows. */
+  REPEATED_KEY
 }

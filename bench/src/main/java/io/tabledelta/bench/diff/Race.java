@@ -11,7 +11,6 @@ import io.tabledelta.bench.harness.Settings;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,9 +47,12 @@ final class Race {
   Contender tabledelta() throws IOException {
     List<String> arguments =
         new ArrayList<>(List.of("diff", oldFile.toString(), newFile.toString(), "--json"));
-    if (workload.mode() != Mode.NO_KEY) {
-      arguments.addAll(List.of("-k", String.join(",", pair.shape().key())));
-    }
+    arguments.addAll(
+        switch (workload.mode()) {
+          case NO_KEY -> List.of();
+          case REPEATED_KEY -> List.of("-k", "active", "--duplicates", "pair");
+          default -> List.of("-k", String.join(",", pair.shape().key()));
+        });
     for (Column column : pair.shape().values()) {
       if (pair.twist().alters(column.content())) {
         arguments.addAll(
@@ -61,29 +63,35 @@ final class Race {
     }
     arguments.addAll(
         switch (workload.mode()) {
-          case COUNTS, NO_KEY -> List.of();
+          case COUNTS, NO_KEY, REPEATED_KEY -> List.of();
           case EXACT -> List.of("--exact");
           case OUT -> List.of("--out", outFolder.toString());
           case ONE_THREAD -> List.of("--threads", "1");
-          case FIFTH_OF_MEMORY ->
-              List.of("--memory", (Files.size(oldFile) + Files.size(newFile)) / 5 / 1024 + "k");
         });
-    return new Contender(settings.tabledelta(arguments), this::prepare, Expected.of(counts));
+    if (workload.spills()) {
+      arguments.addAll(Settings.fifthOfMemory(files()));
+    }
+    // Which of a repeated key's other rows are paired depends on their values.
+    Expected expected =
+        workload.mode() == Mode.REPEATED_KEY
+            ? new Expected(Map.of("/unchanged", counts.unchanged()))
+            : Expected.of(counts);
+    return new Contender(settings.tabledelta(arguments), this::prepare, expected);
   }
 
-  /** Nothing where DuckDB cannot read one of the files. */
+  /** Nothing where DuckDB cannot read one of the files, or has no such diff. */
   Optional<Contender> duckDb() {
     Optional<String> oldScan = workload.oldFormat().duckDbScan(pair, Side.OLD, oldFile);
     Optional<String> newScan = workload.newFormat().duckDbScan(pair, Side.NEW, newFile);
-    if (oldScan.isEmpty() || newScan.isEmpty()) {
+    if (oldScan.isEmpty() || newScan.isEmpty() || workload.mode() == Mode.REPEATED_KEY) {
       return Optional.empty();
     }
     DuckDbJoin join = new DuckDbJoin(pair, oldScan.get(), newScan.get());
     List<String> statements = new ArrayList<>(List.of("set preserve_insertion_order = false"));
     statements.addAll(
         switch (workload.mode()) {
-          case COUNTS, EXACT, FIFTH_OF_MEMORY -> List.of(join.counts());
-          case NO_KEY -> List.of(join.multisetCounts());
+          case COUNTS, EXACT -> List.of(join.counts());
+          case NO_KEY, REPEATED_KEY -> List.of(join.multisetCounts());
           case OUT -> join.streams(outFolder, workload.newFormat());
           case ONE_THREAD -> List.of("set threads = 1", join.counts());
         });

@@ -22,6 +22,7 @@ final class Workloads {
   private static final Pair CUSTOMERS = Pair.customers(5_000_000);
   private static final Pair SHUFFLED = CUSTOMERS.with(Twist.SHUFFLED);
   private static final Pair LARGE = usual(Shape.wide(20), 10_000_000).with(Churn.changed(6));
+  private static final Pair NARROW = usual(Shape.NARROW, 10_000_000);
   private static final Pair UUID_KEYED = usual(Shape.UUID_KEYED, 5_000_000);
   private static final Pair TEXT_KEYED = usual(Shape.TEXT_KEYED, 5_000_000);
   private static final Pair SHEET = CUSTOMERS.withRows(250_000);
@@ -35,7 +36,7 @@ final class Workloads {
           csv("large", LARGE),
           csv("large-shuffled", LARGE.with(Twist.SHUFFLED)),
           csv("small", CUSTOMERS.withRows(1000)),
-          csv("shape-3-columns", usual(Shape.NARROW, 10_000_000)),
+          csv("shape-3-columns", NARROW),
           csv("shape-200-columns", usual(Shape.wide(200), 1_000_000)),
           csv("shape-uuid-key", UUID_KEYED),
           csv("shape-uuid-key-shuffled", UUID_KEYED.with(Twist.SHUFFLED)),
@@ -71,16 +72,29 @@ final class Workloads {
           csv("format-xlsx-csv", SHEET).as(EXCEL, CSV),
           csv("scaling-all-threads", CUSTOMERS),
           csv("scaling-one-thread", CUSTOMERS).with(Mode.ONE_THREAD),
-          csv("scaling-fifth-of-memory", CUSTOMERS).with(Mode.FIFTH_OF_MEMORY),
+          csv("scaling-large-all-threads", LARGE),
+          csv("scaling-large-one-thread", LARGE).with(Mode.ONE_THREAD),
           csv("scaling-1x-rows", SHUFFLED.withRows(2_000_000)),
-          csv("scaling-10x-rows", SHUFFLED.withRows(20_000_000)));
+          csv("scaling-10x-rows", SHUFFLED.withRows(20_000_000)),
+          csv("memory-customers", SHUFFLED),
+          csv("memory-customers", SHUFFLED).spilling(),
+          csv("memory-narrow", NARROW.with(Twist.SHUFFLED)),
+          csv("memory-narrow", NARROW.with(Twist.SHUFFLED)).spilling(),
+          csv("memory-all-changed", SHUFFLED.with(Churn.ALL_CHANGED)),
+          csv("memory-all-changed", SHUFFLED.with(Churn.ALL_CHANGED)).spilling(),
+          csv("memory-repeated-key", CUSTOMERS).with(Mode.REPEATED_KEY),
+          csv("memory-repeated-key", CUSTOMERS).with(Mode.REPEATED_KEY).spilling());
 
   /** The workloads that mean something only against another one. */
   static final Map<String, String> BASELINES =
       new TreeMap<>(
           Map.of(
               "scaling-one-thread", "scaling-all-threads",
-              "scaling-fifth-of-memory", "scaling-all-threads",
+              "scaling-large-one-thread", "scaling-large-all-threads",
+              "memory-customers-spilled", "memory-customers",
+              "memory-narrow-spilled", "memory-narrow",
+              "memory-all-changed-spilled", "memory-all-changed",
+              "memory-repeated-key-spilled", "memory-repeated-key",
               "scaling-10x-rows", "scaling-1x-rows"));
 
   private Workloads() {}

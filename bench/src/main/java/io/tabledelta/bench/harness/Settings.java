@@ -5,6 +5,7 @@ import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,5 +99,14 @@ public final class Settings {
 
   private static boolean matches(String pattern, String name) {
     return FileSystems.getDefault().getPathMatcher("glob:" + pattern).matches(Path.of(name));
+  }
+
+  /** The options that leave tabledelta a fifth of these files' size. */
+  public static List<String> fifthOfMemory(List<Path> files) throws IOException {
+    long bytes = 0;
+    for (Path file : files) {
+      bytes += Files.size(file);
+    }
+    return List.of("--memory", bytes / 5 / 1024 + "k");
   }
 }
