@@ -7,6 +7,7 @@ if defined JAVA_HOME set "java=%JAVA_HOME%\bin\java.exe"
 set flags=--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
 set flags=%flags% --add-opens=java.base/java.nio=ALL-UNNAMED
 set flags=%flags% -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:-UsePerfData -XX:+UseSerialGC
+set flags=%flags% -XX:InlineSmallCode=800 -XX:LoopOptsCount=5
 set flags=%flags% "-Dtabledelta.home=%root%" "-Dtabledelta.drivers=%root%\drivers" %TABLEDELTA_OPTS%
 
 set "classes=%root%\tabledelta.jar"

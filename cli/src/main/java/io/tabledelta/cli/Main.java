@@ -27,6 +27,9 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    HeadStart.start();
+    // Else picocli looks for Groovy in every jar.
+    System.setProperty("picocli.disable.closures", "true");
     Thread main = Thread.currentThread();
     CountDownLatch finished = new CountDownLatch(1);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> cancel(main, finished)));

@@ -9,6 +9,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import java.util.stream.Stream;
 
@@ -17,17 +18,29 @@ import java.util.stream.Stream;
  * classes to cache and which methods to compile at once. The samples would be too small for that.
  */
 final class Training {
-  private static final int ROWS_THAT_WARM_UP = 150_000;
+  private static final int ROWS_THAT_WARM_UP = 100_000;
   private static final int FEW_ROWS = 500;
+
+  /** The day whose table comes from another tool. */
+  private static final int RESPELLED = 2;
+
+  private static final String HEADER = "id,email,city,note,amount,visits,active,since,seen";
   private static final List<String> CITIES =
-      List.of("Oslo", "Buenos Aires", "", "Accra", "Tromsø", "\"Portland, Maine\"", "Hanoi");
+      List.of("Oslo", "Buenos Aires", "", "Accra", "Tromsø", "\"Portland, Maine\"", "Hà Nội", "京都");
+  private static final List<String> NOTES =
+      List.of(
+          "paid",
+          "moved here from another branch in spring",
+          "",
+          "\"a \"\"regular\"\"\"",
+          "new this year");
 
   /** A word that starts with a slash is a path in the working folder. */
   private static final List<String> COMMANDS =
       List.of(
-          "--version",
           "diff /large-old.csv /large-new.csv -k id",
-          "diff /large-new.csv /large-old.csv -k id --json",
+          "diff /large-new.csv /large-old.csv -k email --ignore seen --json",
+          "diff /large-old.csv /respelled.csv -k id --abs-tol amount=0.5 --exact",
           "diff /old.csv /new.csv -k id,email --ignore since --abs-tol 0.1",
           "diff /old.csv /new.csv --exact",
           "diff /old.csv /new.csv -k id --total amount --report /report.html",
@@ -47,13 +60,15 @@ final class Training {
   /** Works in the empty folder that the one argument names. */
   public static void main(String[] arguments) throws IOException {
     run(Path.of(arguments[0]), new PrintWriter(Writer.nullWriter()));
-    System.exit(0); // As a command does, so that its classes are cached too.
+    HeadStart.run();
+    Main.main(new String[] {"--version"}); // It starts and exits as any command does.
   }
 
   /** Carries on after a failure, which costs only the speed of that path. */
   static void run(Path folder, PrintWriter err) throws IOException {
     Files.write(folder.resolve("large-old.csv"), table(ROWS_THAT_WARM_UP, 0));
     Files.write(folder.resolve("large-new.csv"), table(ROWS_THAT_WARM_UP, 1));
+    Files.write(folder.resolve("respelled.csv"), table(ROWS_THAT_WARM_UP, RESPELLED));
     Files.write(folder.resolve("old.csv"), table(FEW_ROWS, 0));
     Files.write(folder.resolve("new.csv"), table(FEW_ROWS, 1));
     Files.write(folder.resolve("empty.csv"), table(0, 0));
@@ -66,29 +81,37 @@ final class Training {
     }
   }
 
-  /** Each day has a few rows of its own and a few changes, and half its rows in its own order. */
+  /** Each day has a few rows of its own and some changes, and half its rows in its own order. */
   private static List<String> table(int rows, int day) {
-    List<String> lines = new ArrayList<>(List.of("id,email,city,amount,visits,active,since,seen"));
+    List<String> lines = new ArrayList<>(List.of(HEADER));
     for (int id = 1; id <= rows; id++) {
+      String[] cells = row(id, id, day);
+      if (id % 5 == 0) {
+        int column = 2 + id / 5 % (cells.length - 2);
+        cells[column] = row(id, id + day * 37, day)[column];
+      }
       if (id % 97 != day) {
-        lines.add(row(id, id % 20 == 0 ? id + day : id));
+        lines.add(String.join(",", cells));
       }
     }
     Collections.shuffle(lines.subList(rows / 2, lines.size()), new Random(day));
     return lines;
   }
 
-  private static String row(int id, int value) {
+  private static String[] row(int id, int value, int day) {
     String date = LocalDate.of(2024, 1, 1).plusDays(value % 1000).toString();
-    return String.join(
-        ",",
-        Integer.toString(id),
-        "customer." + id + "@example.org",
-        CITIES.get(value % CITIES.size()),
-        value + ".25",
-        Integer.toString(value % 300),
-        Boolean.toString(value % 2 == 0),
-        date,
-        date + " 08:30:00");
+    String active = Boolean.toString(value % 2 == 0);
+    boolean respells = day == RESPELLED;
+    return new String[] {
+      Integer.toString(id),
+      "customer." + id + "@example.org",
+      CITIES.get(value % CITIES.size()),
+      NOTES.get(value / 3 % NOTES.size()),
+      value % 50 == 0 ? "" : (value - 5000) + (respells ? ".2" + value % 7 + "00" : ".25"),
+      Integer.toString(value % 300),
+      respells ? active.toUpperCase(Locale.ROOT) : active,
+      respells ? date.substring(8) + "." + date.substring(5, 7) + "." + date.substring(0, 4) : date,
+      date + " 08:30:00"
+    };
   }
 }
