@@ -1,7 +1,7 @@
 package io.tabledelta.index;
 
 import io.tabledelta.column.Cells;
-import io.tabledelta.memory.Memory;
+import io.tabledelta.value.Digits;
 
 /**
  * The hash of a key that is a whole number, from which the number can be had back. That lets an
@@ -10,7 +10,6 @@ import io.tabledelta.memory.Memory;
 public final class NumberKeys {
   private static final long MIX = 0x9E37_79B9_7F4A_7C15L;
   private static final long UNMIX = 0xF1DE_83E1_9937_733DL;
-  private static final long ONES = 0x0101_0101_0101_0101L;
 
   private static final long NO_NUMBER = -1;
 
@@ -50,26 +49,6 @@ public final class NumberKeys {
   }
 
   private static long parse(long address, int length) {
-    if (length <= 0 || length > 2 * Long.BYTES) {
-      return NO_NUMBER;
-    }
-    if (length <= Long.BYTES) {
-      return digits(Memory.getPrefix(address, length), length);
-    }
-    int more = length - Long.BYTES;
-    long high = digits(Memory.getPrefix(address, more), more);
-    long low = digits(Memory.getLong(address + more), Long.BYTES);
-    return (high | low) < 0 ? NO_NUMBER : high * 100_000_000 + low;
-  }
-
-  /** Reads up to eight digits at once, joining neighbours into pairs, fours and then all. */
-  private static long digits(long text, int length) {
-    long digits = (text ^ (ONES * '0')) << (Long.SIZE - 8 * length);
-    if (((digits | (digits + ONES * 6)) & ~(ONES * 0x0F)) != 0) {
-      return NO_NUMBER;
-    }
-    long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF_00FF_00FF_00FFL;
-    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000_FFFF_0000_FFFFL;
-    return (fours * 10_000 + (fours >>> 32)) & 0xFFFF_FFFFL;
+    return length <= 0 || length > 2 * Long.BYTES ? NO_NUMBER : Digits.number(address, length);
   }
 }

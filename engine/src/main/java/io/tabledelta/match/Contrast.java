@@ -12,7 +12,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cells of paired rows, but with NULL on both sides wherever their raw bytes are the same. They
+ * The cells of paired rows, but with NULL on both sides for most whose raw bytes are the same. They
  * compare as the true cells do, and in a changed row most of them need no decoding. For one thread.
  */
 final class Contrast implements AutoCloseable {

@@ -139,28 +139,6 @@ public final class Memory {
     return difference(left, right, at) | difference(left, right, at + Long.BYTES);
   }
 
-  /** How many of their first {@code length} bytes two texts share before they differ. */
-  public static int sharedLength(long left, long right, int length) {
-    int at = 0;
-    for (long rest = length; rest >= BLOCK; rest = length - at) {
-      long first = difference(left, right, at);
-      long second = difference(left, right, at + Long.BYTES);
-      if ((first | second) != 0) {
-        int inFirst = Long.numberOfTrailingZeros(first) >>> 3;
-        return at + inFirst + (inFirst >>> 3) * (Long.numberOfTrailingZeros(second) >>> 3);
-      }
-      if (rest == BLOCK) {
-        return length;
-      }
-      // The last block may overlap the one before.
-      at = Math.min(at + BLOCK, length - BLOCK);
-    }
-    while (at < length && getByte(left + at) == getByte(right + at)) {
-      at++;
-    }
-    return at;
-  }
-
   private static long difference(long left, long right, long at) {
     return getLong(left + at) ^ getLong(right + at);
   }

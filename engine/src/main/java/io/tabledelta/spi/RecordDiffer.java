@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 /** Finds where raw records of one layout differ, and decodes only the cells there. */
 public interface RecordDiffer {
   /**
-   * Sets, on both sides, each cell whose bytes differ between a row's two records, and leaves the
-   * other cells alone.
+   * Sets, on both sides, each cell whose bytes differ between a row's two records. Any other cell
+   * is set on both sides or on neither.
    *
    * @param oldCells by column, each with a cell for every record; null where a column is unwanted
    */

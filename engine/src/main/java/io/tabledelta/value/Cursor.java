@@ -6,8 +6,6 @@ import io.tabledelta.memory.Memory;
 final class Cursor {
   static final int END = -1;
 
-  private static final long ONES = 0x0101_0101_0101_0101L;
-
   long position;
   private long end;
 
@@ -19,19 +17,6 @@ final class Cursor {
   /** How many bytes are left. */
   int left() {
     return (int) (end - position);
-  }
-
-  /** The eight bytes from {@code ahead} on, which must be there. */
-  long word(int ahead) {
-    return Memory.getLong(position + ahead);
-  }
-
-  /** The numbers that eight digits spell two by two, each in 16 bits; -1 if one is no digit. */
-  static long pairs(long text) {
-    long digits = text ^ (ONES * '0');
-    return ((digits | (digits + ONES * 6)) & ~(ONES * 0x0F)) != 0
-        ? -1
-        : (digits * 10 + (digits >>> 8)) & 0x00FF_00FF_00FF_00FFL;
   }
 
   boolean atEnd() {

@@ -1,6 +1,9 @@
 package io.tabledelta.value;
 
-import java.time.Year;
+import static io.tabledelta.value.Calendar.CLOCK_LENGTH;
+import static io.tabledelta.value.Calendar.DATE_LENGTH;
+
+import io.tabledelta.memory.Memory;
 import java.util.List;
 
 /**
@@ -23,14 +26,6 @@ final class MomentParser {
           "october",
           "november",
           "december");
-
-  private static final int[] SHORTEST_MONTHS = {0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
-  private static final int[] DAYS_SINCE_MARCH = {
-    0, 306, 337, 0, 31, 61, 92, 122, 153, 184, 214, 245, 275
-  };
-
-  /** What {@link #setDate} counts for 1970-01-01. */
-  private static final int DAYS_AT_EPOCH = 865_566;
 
   private final Cursor text;
 
@@ -82,49 +77,25 @@ final class MomentParser {
 
   /** A shortcut for the usual date, of ten characters: 2024-01-31 or 31/01/2024. */
   private boolean takePaddedDate(boolean dayFirst) {
-    if (text.left() < 10) {
+    if (text.left() < DATE_LENGTH) {
       return false;
     }
-    long head = text.word(0);
-    long tail = text.word(2);
-    boolean yearFirst = Cursor.isDigit((byte) tail);
-    int separator = (byte) (yearFirst ? head >>> 32 : tail);
-    if (separator < '-'
-        || separator > '/'
-        || (byte) (head >>> (yearFirst ? 56 : 40)) != separator) {
-      return false;
-    }
-    // The eight digits, with those of the year first.
-    long pairs =
-        Cursor.pairs(
-            yearFirst
-                ? (head & 0xFFFF_FFFFL) | (head >>> 8 & 0xFFFFL << 32) | (tail & 0xFFFFL << 48)
-                : tail >>> 32 | (head & 0xFFFF) << 32 | (head << 24 & 0xFFFFL << 48));
-    int year = pair(pairs, 0) * 100 + pair(pairs, 1);
+    boolean yearFirst = Cursor.isDigit(Memory.getByte(text.position + 2));
+    int separator = Memory.getByte(text.position + (yearFirst ? 4 : 2));
     boolean valid =
-        pairs >= 0
+        separator != ' '
+            && isDateSeparator(separator)
             && (yearFirst
-                ? setDate(year, pair(pairs, 2), pair(pairs, 3))
-                : setYearLast(pair(pairs, 2), pair(pairs, 3), year, separator, dayFirst));
-    text.position += valid ? 10 : 0;
+                ? setDay(Calendar.yearFirst(text.position, separator))
+                : setYearLast(Calendar.yearLast(text.position, separator), separator, dayFirst));
+    text.position += valid ? DATE_LENGTH : 0;
     return valid;
-  }
-
-  private static int pair(long pairs, int position) {
-    return (int) (pairs >>> (16 * position)) & 0xFF;
   }
 
   /** A shortcut for the usual end of a timestamp: 09:30:00. */
   private boolean takePaddedClock() {
-    long word = text.left() == 8 ? text.word(0) : 0;
-    if ((byte) (word >>> 16) != ':' || (byte) (word >>> 40) != ':') {
-      return false;
-    }
-    long pairs =
-        Cursor.pairs(
-            (word & 0xFFFF_0000_0000_FFFFL) | (word >>> 8 & 0xFFFF_0000L) | word << 48 >>> 16);
-    boolean valid = pairs >= 0 && addClock(pair(pairs, 0), pair(pairs, 1), pair(pairs, 3));
-    text.position += valid ? 8 : 0;
+    boolean valid = text.left() == CLOCK_LENGTH && addSeconds(Calendar.clock(text.position));
+    text.position += valid ? CLOCK_LENGTH : 0;
     return valid;
   }
 
@@ -155,12 +126,22 @@ final class MomentParser {
         : setYearLast(first, second, year, separator, dayFirst);
   }
 
+  private boolean setYearLast(long pairs, int separator, boolean dayFirst) {
+    return pairs >= 0
+        && setYearLast(
+            Digits.pair(pairs, 2),
+            Digits.pair(pairs, 3),
+            Calendar.year(pairs),
+            separator,
+            dayFirst);
+  }
+
   private boolean setYearLast(int first, int second, int year, int separator, boolean dayFirst) {
-    if (!(dayFirst ? setDate(year, second, first) : setDate(year, first, second))) {
+    if (!setDate(year, dayFirst ? second : first, dayFirst ? first : second)) {
       return false;
     }
     ordered = first != second;
-    ambiguous = ordered & Math.max(first, second) <= 12;
+    ambiguous = ordered && Math.max(first, second) <= 12;
     dotted = separator == '.';
     return true;
   }
@@ -185,21 +166,13 @@ final class MomentParser {
     return text.take(' ');
   }
 
-  /** Has no branch on the month or the year, which no processor could predict. */
   private boolean setDate(int year, int month, int day) {
-    if (year < 0 || month < 1 || month > 12 || day < 1) {
-      return false;
-    }
-    if (day > SHORTEST_MONTHS[month] && !(month == 2 && day == 29 && Year.isLeap(year))) {
-      return false;
-    }
-    // Years that start in March end with their leap day. Four hundred more keep them above zero.
-    int years = year + 400 + ((month - 3) >> 31);
-    int centuries = years / 100;
-    int days =
-        years * 365 + (years >> 2) - centuries + (centuries >> 2) + DAYS_SINCE_MARCH[month] + day;
-    seconds = (days - DAYS_AT_EPOCH) * Scalar.SECONDS_PER_DAY;
-    return true;
+    return setDay(Calendar.day(year, month, day));
+  }
+
+  private boolean setDay(int day) {
+    seconds = day * Scalar.SECONDS_PER_DAY;
+    return day != Calendar.NONE;
   }
 
   private boolean takeClock() {
@@ -219,13 +192,12 @@ final class MomentParser {
     if (afternoon || (!text.atEnd() && takeHalfOfDay("am", afterClock))) {
       hour = hour < 1 || hour > 12 ? -1 : hour % 12 + (afternoon ? 12 : 0);
     }
-    return addClock(hour, minute, second);
+    return addSeconds(Calendar.second(hour, minute, second));
   }
 
-  private boolean addClock(int hour, int minute, int second) {
-    boolean valid = (hour | minute | second) >= 0 && hour < 24 && minute < 60 && second < 60;
-    seconds += valid ? hour * 3600L + minute * 60L + second : 0;
-    return valid;
+  private boolean addSeconds(int more) {
+    seconds += Math.max(more, 0);
+    return more != Calendar.NONE;
   }
 
   private boolean takeHalfOfDay(String word, long start) {

@@ -1,10 +1,11 @@
 package io.tabledelta.value;
 
+import static io.tabledelta.value.Calendar.CLOCK_LENGTH;
+import static io.tabledelta.value.Calendar.DATE_LENGTH;
+
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Kind;
 import io.tabledelta.memory.Memory;
-import java.time.Month;
-import java.time.Year;
 
 /**
  * Reads the one spelling in which machines print values, straight into the words of a type: {@code
@@ -15,17 +16,12 @@ public final class PlainValues {
   /** What any other text reads as. */
   public static final long OTHER = Long.MIN_VALUE;
 
-  private static final long ZEROS = 0x3030_3030_3030_3030L;
-  private static final long DASHED = 0x3030_2D30_302D_3030L;
-  private static final long WITH_COLONS = 0x3030_3A30_303A_3030L;
   private static final long TRUE = 0x65_7572_74L;
   private static final long FALSE = 0x65_736C_6166L;
-  private static final int DATE_LENGTH = 10;
-  private static final int CLOCK_LENGTH = 8;
   private static final int OFFSET_LENGTH = 6;
 
-  /** From March of the year 0 to 1970. */
-  private static final int EPOCH_DAY = 719_468;
+  /** 0001-01-01: many types have no year before it. */
+  private static final int FIRST_DAY = -719_162;
 
   private final Kind kind;
   private final int scale;
@@ -87,7 +83,7 @@ public final class PlainValues {
         || (Memory.getByte(at + sign) == '0' && count > 1)) {
       return OTHER;
     }
-    long whole = digits(at + sign, count);
+    long whole = Digits.number(at + sign, count);
     long fraction = fraction(at + point, length - point);
     long word = whole * unit + fraction;
     return (whole | fraction) < 0 || word > limit ? OTHER : sign == 0 ? word : -word;
@@ -100,78 +96,24 @@ public final class PlainValues {
     }
     int count = length - 1;
     long digits =
-        count > 0 && count <= scale && Memory.getByte(at) == '.' ? digits(at + 1, count) : -1;
+        count > 0 && count <= scale && Memory.getByte(at) == '.'
+            ? Digits.number(at + 1, count)
+            : -1;
     return digits < 0 ? -1 : digits * Scalar.powerOfTen(scale - count);
   }
 
-  /** The number that 1 to 18 digits spell. Else below zero. */
-  private static long digits(long at, int count) {
-    if (count <= Long.BYTES) {
-      return fewDigits(at, count);
-    }
-    long high = digits(at, count - Long.BYTES);
-    long low = fewDigits(at + count - Long.BYTES, Long.BYTES);
-    return (high | low) < 0 ? -1 : high * 100_000_000 + low;
-  }
-
-  private static long fewDigits(long at, int count) {
-    long digits = (Memory.getPrefix(at, count) ^ ZEROS) << (Long.SIZE - Byte.SIZE * count);
-    long twos = (digits * 10 + (digits >>> 8)) & 0x00FF_00FF_00FF_00FFL;
-    long fours = (twos * 100 + (twos >>> 16)) & 0x0000_FFFF_0000_FFFFL;
-    return areDigits(digits) ? (fours * 10_000 + (fours >>> 32)) & 0xFFFF_FFFFL : -1;
-  }
-
-  private static boolean areDigits(long bytes) {
-    return (((bytes + 0x7676_7676_7676_7676L) | bytes) & 0x8080_8080_8080_8080L) == 0;
-  }
-
-  /** The numbers of 24-01-31 or 09:30:00, in bytes 0, 3 and 6. Else below zero. */
-  private static long threePairs(long at, long pattern) {
-    long digits = Memory.getLong(at) ^ pattern;
-    return areDigits(digits) && (digits & 0x0000_FF00_00FF_0000L) == 0
-        ? (digits * 10 + (digits >>> 8)) & 0x00FF_0000_FF00_00FFL
-        : -1;
-  }
-
-  private static int pair(long pairs, int position) {
-    return (int) (pairs >> (24 * position)) & 0xFF;
-  }
-
   private static long day(long at) {
-    long pairs = threePairs(at + 2, DASHED);
-    int year = (int) fewDigits(at, 4);
-    int month = pair(pairs, 1);
-    int day = pair(pairs, 2);
-    if (year < 1
-        || month < 1
-        || month > 12
-        || day < 1
-        || (day > 28 && day > Month.of(month).length(Year.isLeap(year)))) {
-      return OTHER;
-    }
-    // In a year that starts with March, the leap day is last, and five months have 153 days.
-    int early = (month - 3) >> 31;
-    int years = year + early;
-    int months = month - 3 + (early & 12);
-    return years * 365L
-        + years / 4
-        - years / 100
-        + years / 400
-        + (153 * months + 2) / 5
-        + day
-        - 1
-        - EPOCH_DAY;
+    int day = Calendar.yearFirst(at, '-');
+    return day < FIRST_DAY ? OTHER : day;
   }
 
   private long time(long at, int length) {
     if (length < CLOCK_LENGTH) {
       return OTHER;
     }
-    long pairs = threePairs(at, WITH_COLONS);
+    int second = Calendar.clock(at);
     long fraction = fraction(at + CLOCK_LENGTH, length - CLOCK_LENGTH);
-    return pair(pairs, 0) < 24 && pair(pairs, 1) < 60 && pair(pairs, 2) < 60 && fraction >= 0
-        ? (pair(pairs, 0) * 3600L + pair(pairs, 1) * 60L + pair(pairs, 2)) * unit + fraction
-        : OTHER;
+    return second != Calendar.NONE && fraction >= 0 ? second * unit + fraction : OTHER;
   }
 
   private long moment(long at, int length) {
@@ -203,8 +145,8 @@ public final class PlainValues {
       return time(at, length);
     }
     long ticks = time(at, length - OFFSET_LENGTH);
-    long hours = fewDigits(offset + 1, 2);
-    long minutes = Memory.getByte(offset + 3) == ':' ? fewDigits(offset + 4, 2) : -1;
+    long hours = Digits.number(offset + 1, 2);
+    long minutes = Memory.getByte(offset + 3) == ':' ? Digits.number(offset + 4, 2) : -1;
     return ticks == OTHER || (hours | minutes) < 0 || hours > 18 || minutes > 59
         ? OTHER
         : ticks + (hours * 60 + minutes) * (sign == '+' ? -60 : 60) * unit;

@@ -115,7 +115,7 @@ public final class Profile {
       needed |= number.marked ? reading.bit() : 0;
       groupSeparator = Math.max(groupSeparator, number.separator);
       if (number.decimals >= 0) {
-        boolean needless = number.endsInZero & number.decimals > 1;
+        boolean needless = number.endsInZero && number.decimals > 1;
         noteDecimals(0, number.decimals, needless);
         noteDecimals(1, number.decimals, needless);
       }

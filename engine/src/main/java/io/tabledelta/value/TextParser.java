@@ -163,7 +163,7 @@ public final class TextParser {
     return true;
   }
 
-  /** It has no branch on which of the two values a cell holds. */
+  @SuppressWarnings("ShortCircuitBoolean") // No processor could predict a branch on the value.
   private boolean parseBoolean(long address, int length, Scalar into) {
     if (length > "false".length()) {
       return false;

@@ -22,8 +22,8 @@ record CsvBatch(
 
   @Override
   public void read(int[] columns, int[] rows, int from, int to, Cells[] into) {
-    int[] order = FieldWalk.order(columns);
     FieldWalk walk = new FieldWalk(body, to - from);
+    int[] order = walk.order(columns);
     for (int first = from; first < to; first += MAX_RECORDS) {
       int count = Math.min(MAX_RECORDS, to - first);
       place(walk, rows, first, count);

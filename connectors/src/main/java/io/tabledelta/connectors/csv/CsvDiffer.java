@@ -41,31 +41,40 @@ record CsvDiffer(FieldReader fields, ReadOptions options) implements RecordDiffe
       @Nullable Cells[] oldCells,
       @Nullable Cells[] newCells,
       int row) {
-    for (int field = 0; field < oldCells.length && left <= leftEnd && right <= rightEnd; field++) {
-      int shared =
-          Memory.sharedLength(left, right, (int) Math.min(leftEnd - left, rightEnd - right));
-      if (left + shared >= leftEnd && right + shared >= rightEnd) {
-        return;
-      }
-      long mismatch = left + shared;
-      long start = left;
-      int separators = fields.countSeparators(start, mismatch);
-      if (separators > 0) {
-        field += separators;
-        left = Words.findLast(fields.delimiters, start, mismatch) + 1;
-      }
-      for (long end;
-          separators < 0 && (end = fields.endOf(field, left, leftEnd)) < mismatch;
-          field++) {
-        left = end + 1;
-      }
-      right += left - start;
+    for (int field = 0; field < oldCells.length; field++) {
+      long passed = passShared(left, right, Math.min(leftEnd - left, rightEnd - right));
+      field += (int) (passed >>> Integer.SIZE);
       if (field >= oldCells.length) {
         return;
       }
-      left = read(field, left, leftEnd, oldCells[field], row) + 1;
-      right = read(field, right, rightEnd, newCells[field], row) + 1;
+      left = read(field, left + (int) passed, leftEnd, oldCells[field], row) + 1;
+      right = read(field, right + (int) passed, rightEnd, newCells[field], row) + 1;
+      if (leftEnd - left == rightEnd - right
+          && (left >= leftEnd || Memory.equal(left, right, leftEnd - left))) {
+        return;
+      }
     }
+  }
+
+  /**
+   * Passes whole fields that both sides share, up to a difference, a quote or the last few bytes.
+   * Returns how many in the high half, and how many bytes they take in the low half.
+   */
+  private long passShared(long left, long right, long length) {
+    long delimiters = fields.delimiters;
+    long count = 0;
+    long bytes = 0;
+    long stops = 0;
+    for (long to = Long.BYTES; stops == 0 && to - length <= 0; to += Long.BYTES) {
+      long word = Memory.getLong(left + to - Long.BYTES);
+      stops = (word ^ Memory.getLong(right + to - Long.BYTES)) | Words.all(word, Words.QUOTES);
+      long separators = Words.all(word, delimiters) & (stops - 1) & ~stops;
+      count += Words.count(separators);
+      int after = Long.numberOfLeadingZeros(separators) >>> 3;
+      // With no separator, the position is cancelled: a branch here could not be predicted.
+      bytes = Math.max(bytes, (to - after) & ((after >>> 3) - 1));
+    }
+    return count << Integer.SIZE | bytes;
   }
 
   private long read(int field, long start, long recordEnd, @Nullable Cells into, int row) {

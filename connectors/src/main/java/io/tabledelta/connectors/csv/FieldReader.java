@@ -32,26 +32,13 @@ final class FieldReader {
     return Words.find(delimiters, position, end);
   }
 
-  /** Where a field after the first starts, given its record's start and its own end. */
+  /** Where a field starts, given its record's start and its own end. */
   long startOf(int field, long record, long end) {
     byte last = end > record ? Memory.getByte(end - 1) : (byte) '"';
     // A field that ends in any other way has no quotes around it, and so no separator inside.
     boolean mayBeQuoted = last == '"' || last == ' ';
     long separator = mayBeQuoted ? Words.NONE : Words.findLast(delimiters, record, end);
     return separator != Words.NONE ? separator + 1 : seek(field, record, end);
-  }
-
-  /** How many separators lie between two positions; -1 if a quote there makes that hard to say. */
-  int countSeparators(long start, long end) {
-    long delimiters = this.delimiters;
-    long quotes = 0;
-    long count = 0;
-    for (long at = start; at - end < 0; at += Long.BYTES) {
-      long word = Words.at(at, end);
-      quotes |= Words.all(word, QUOTES);
-      count += Words.count(Words.all(word, delimiters));
-    }
-    return quotes == 0 ? (int) count : -1;
   }
 
   /** Where a record's field starts. */
@@ -77,15 +64,17 @@ final class FieldReader {
     return quote;
   }
 
-  /** Whether a field that is not empty has no quotes or spaces to be taken off. */
-  boolean isBare(long start) {
-    return !isSpaced && Memory.getByte(start) != '"';
-  }
-
   /** Sets a cell to the field that starts here, and returns its {@linkplain #endOf end}. */
   long read(int field, long start, long recordEnd, Cells into, int row) {
-    long end = endOf(field, start, recordEnd);
-    decode(field, start, end, into, row);
+    long end = Words.find(delimiters, start, recordEnd);
+    if (end <= start) {
+      into.set(row, 0, Cells.NULL);
+    } else if (!isSpaced && Memory.getByte(start) != '"') {
+      into.set(row, start, (int) (end - start));
+    } else {
+      end = endOf(field, start, recordEnd);
+      decode(field, start, end, into, row);
+    }
     return end;
   }
 

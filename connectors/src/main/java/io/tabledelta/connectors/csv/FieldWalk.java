@@ -38,16 +38,12 @@ final class FieldWalk {
   /** Starts at the first field of the first {@code size} records. */
   void start(int size) {
     this.size = size;
-    rewind();
-  }
-
-  private void rewind() {
     System.arraycopy(starts, 0, positions, 0, size);
     field = 0;
   }
 
-  /** The positions in a list of columns, in the order in which one walk meets them. */
-  static int[] order(int[] columns) {
+  /** The positions in a list of columns, in the order in which the shortest walk meets them. */
+  int[] order(int[] columns) {
     long[] keyed = new long[columns.length];
     boolean ascending = true;
     for (int i = 0; i < keyed.length; i++) {
@@ -57,41 +53,47 @@ final class FieldWalk {
     if (!ascending) {
       Arrays.sort(keyed);
     }
+    int last = keyed.length - 1;
+    boolean backward = last >= 0 && isNearEnd(columns[(int) keyed[0]]);
     int[] order = new int[keyed.length];
-    for (int i = 0; i < order.length; i++) {
-      order[i] = (int) keyed[i];
+    for (int i = 0; i <= last; i++) {
+      order[i] = (int) keyed[backward ? last - i : i];
     }
     return order;
   }
 
+  private boolean isNearEnd(int column) {
+    return body.syntax().fields() - column < column;
+  }
+
   /** Appends a column's cells. */
   void read(int column, Cells into) {
-    moveTo(column);
     int first = into.extend(size);
-    decode(column, into, first);
-    field++;
+    if (column < field || (field == 0 && isNearEnd(column))) {
+      moveTo(column + 1);
+      readBack(--field, into, first);
+    } else {
+      moveTo(column);
+      readOn(field++, into, first);
+    }
     body.options().applyNulls(into, first);
   }
 
-  private void decode(int column, Cells into, int first) {
+  private void readOn(int field, Cells into, int first) {
+    FieldReader fields = this.fields;
     long[] positions = this.positions;
     long[] ends = this.ends;
-    long[] addresses = into.words();
-    int[] lengths = into.lengths();
-    long delimiters = fields.delimiters;
     for (int record = 0, size = this.size; record < size; record++) {
-      long start = positions[record];
-      long end = Words.find(delimiters, start, ends[record]);
-      if (end <= start) {
-        addresses[first + record] = 0;
-        lengths[first + record] = Cells.NULL;
-      } else if (fields.isBare(start)) {
-        addresses[first + record] = start;
-        lengths[first + record] = (int) (end - start);
-      } else {
-        end = fields.read(column, start, ends[record], into, first + record);
-      }
-      positions[record] = end + 1;
+      positions[record] =
+          fields.read(field, positions[record], ends[record], into, first + record) + 1;
+    }
+  }
+
+  private void readBack(int field, Cells into, int first) {
+    for (int record = 0, size = this.size; record < size; record++) {
+      long end = positions[record] - 1;
+      positions[record] = fields.startOf(field, starts[record], end);
+      fields.decode(field, positions[record], end, into, first + record);
     }
   }
 
@@ -111,14 +113,18 @@ final class FieldWalk {
 
   /** Goes to a field, or to where one after the last would start, by the shortest way. */
   private void moveTo(int target) {
-    if (target < field) {
-      rewind();
-    }
-    if (body.syntax().fields() - target < target - field) {
-      comeFromEnd(target);
+    int last = body.syntax().fields();
+    if (last - target < Math.abs(target - field)) {
+      for (int record = 0; record < size; record++) {
+        positions[record] = ends[record] + 1;
+      }
+      field = last;
     }
     while (field < target) {
       skip(field++);
+    }
+    while (field > target) {
+      stepBack(--field);
     }
   }
 
@@ -128,15 +134,6 @@ final class FieldWalk {
     long[] ends = this.ends;
     for (int record = 0, size = this.size; record < size; record++) {
       positions[record] = fields.endOf(field, positions[record], ends[record]) + 1;
-    }
-  }
-
-  private void comeFromEnd(int target) {
-    for (int record = 0; record < size; record++) {
-      positions[record] = ends[record] + 1;
-    }
-    for (field = body.syntax().fields(); field > target; ) {
-      stepBack(--field);
     }
   }
 

@@ -57,11 +57,10 @@ final class Words {
     return end;
   }
 
-  /** The last such byte between two positions, or {@link #NONE}. */
+  /** The last such byte before {@code end}, or {@link #NONE}. It may miss the first seven bytes. */
   static long findLast(long repeated, long start, long end) {
-    for (long to = end; start - to < 0; to -= Long.BYTES) {
-      long at = Math.max(start, to - Long.BYTES);
-      long matches = all(at(at, to), repeated);
+    for (long at = end - Long.BYTES; at - start >= 0; at -= Long.BYTES) {
+      long matches = all(Memory.getLong(at), repeated);
       if (matches != 0) {
         return at + Long.BYTES - 1 - (Long.numberOfLeadingZeros(matches) >>> 3);
       }

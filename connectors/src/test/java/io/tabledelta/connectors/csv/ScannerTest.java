@@ -33,6 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The scanner against FastCSV, with splits that fall at every byte. */
 class ScannerTest {
+  private static final String UNSET = "unset";
   private static final String[] PIECES = {
     "a",
     "b",
@@ -74,6 +75,53 @@ class ScannerTest {
     } finally {
       Files.delete(file);
     }
+  }
+
+  @Property(tries = 200, seed = "12")
+  void findsEveryCellInWhichTwoRecordsDiffer(@ForAll long seed) {
+    Random random = new Random(seed);
+    int columns = 1 + random.nextInt(20);
+    String[] older = new String[columns];
+    String[] newer = new String[columns];
+    Arrays.setAll(older, _ -> field(random, ",", false));
+    Arrays.setAll(newer, c -> random.nextInt(5) == 0 ? field(random, ",", false) : older[c]);
+    try (Allocator allocator = new Allocator()) {
+      Cells[] oldCells = unset(columns, allocator);
+      Cells[] newCells = unset(columns, allocator);
+      new CsvDiffer(new FieldReader(Syntax.loose((byte) ',', false)), ReadOptions.DEFAULTS)
+          .setDifferences(
+              cell(String.join(",", older), allocator),
+              cell(String.join(",", newer), allocator),
+              oldCells,
+              newCells);
+
+      for (int c = 0; c < columns; c++) {
+        List<String> found = List.of(spell(oldCells[c]), spell(newCells[c]));
+        if (!older[c].equals(newer[c]) || !found.equals(List.of(UNSET, UNSET))) {
+          assertThat(found).containsExactly(unquote(older[c]), unquote(newer[c]));
+        }
+      }
+    }
+  }
+
+  private static Cells[] unset(int columns, Allocator allocator) {
+    return Stream.generate(() -> cell(UNSET, allocator)).limit(columns).toArray(Cells[]::new);
+  }
+
+  private static Cells cell(String text, Allocator allocator) {
+    Cells cells = new Cells(ColumnType.TEXT, allocator);
+    cells.addString(text);
+    return cells;
+  }
+
+  private static String spell(Cells cells) {
+    return cells.isNull(0) ? "" : cells.string(0);
+  }
+
+  private static String unquote(String field) {
+    return field.startsWith("\"")
+        ? field.substring(1, field.length() - 1).replace("\"\"", "\"")
+        : field;
   }
 
   private static String document(Random random, char delimiter) {
@@ -120,11 +168,14 @@ class ScannerTest {
       Rows whole = Rows.empty(reader.schema(), run.allocator());
       Rows single = Rows.empty(reader.schema(), run.allocator());
       Rows raw = Rows.empty(reader.schema(), run.allocator());
+      int[] some = new Random(splitBytes).ints(3, columns.length / 3, columns.length).toArray();
+      Rows scrambled = Rows.empty(reader.schema().select(some), run.allocator());
       Cells records = new Cells(ColumnType.TEXT, run.allocator());
       for (Split split : splits) {
         split.scan(
             batch -> {
               batch.read(columns, whole.columns());
+              batch.read(some, scrambled.columns());
               batch.readRaw(0, columns.length - 1, records);
               for (int column : columns) {
                 batch.read(new int[] {column}, new Cells[] {single.column(column)});
@@ -133,6 +184,11 @@ class ScannerTest {
             });
       }
       assertThat(texts(single)).isEqualTo(texts(whole));
+      assertThat(texts(scrambled))
+          .isEqualTo(
+              texts(whole).stream()
+                  .map(row -> IntStream.of(some).mapToObj(row::get).toList())
+                  .toList());
       assertThat(texts(raw).stream().map(row -> String.join(String.valueOf(delimiter), row)))
           .containsExactlyElementsOf(
               IntStream.range(0, records.size()).mapToObj(records::string).toList());

@@ -1,0 +1,93 @@
+package io.tabledelta.value;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
+import io.tabledelta.memory.Allocator;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.text.Normalizer;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** What is worked out in words, against the JDK's slower classes. */
+class ShortcutsTest {
+  @Test
+  void countsEveryMonthsDaysAsJavaTimeDoes() {
+    for (YearMonth at = YearMonth.of(0, 1); at.getYear() <= 9999; at = at.plusMonths(1)) {
+      int last = at.lengthOfMonth();
+      assertThat(Calendar.day(at.getYear(), at.getMonthValue(), last))
+          .isEqualTo(at.atEndOfMonth().toEpochDay());
+      assertThat(Calendar.day(at.getYear(), at.getMonthValue(), last + 1)).isEqualTo(Calendar.NONE);
+    }
+  }
+
+  @Test
+  void readsPaddedMomentsButNoneWithAStrayByte() {
+    long seconds = LocalDate.of(1987, 6, 25).toEpochDay() * 86_400 + 13 * 3600 + 49 * 60 + 7;
+    TextParser parser = new TextParser(Notation.UNKNOWN);
+    Scalar value = new Scalar();
+    try (Allocator allocator = new Allocator()) {
+      Cells cells = new Cells(ColumnType.TEXT, allocator);
+      for (String text : new String[] {"1987-06-25 13:49:07", "25/06/1987 13:49:07"}) {
+        cells.clear();
+        cells.addString(text);
+        for (int i = 0; i < text.length(); i++) {
+          cells.addString(text.substring(0, i) + ';' + text.substring(i + 1));
+        }
+        assertThat(parser.parse(cells.address(0), text.length(), Reading.DAY_FIRST, value))
+            .isTrue();
+        assertThat(value.seconds()).isEqualTo(seconds);
+        assertThat(IntStream.range(1, cells.size()))
+            .noneMatch(
+                row -> parser.parse(cells.address(row), text.length(), Reading.DAY_FIRST, value));
+      }
+    }
+  }
+
+  @Test
+  void reckonsAsBigDecimalDoes() {
+    Random random = new Random(5);
+    Scalar result = new Scalar();
+    for (int i = 0; i < 20_000; i++) {
+      BigDecimal left = number(random);
+      BigDecimal right = random.nextInt(4) == 0 ? left.setScale(left.scale() + 2) : number(random);
+
+      assertThat(scalar(left).compareValue(scalar(right))).isEqualTo(left.compareTo(right));
+      result.setDistance(scalar(left), scalar(right));
+      assertThat(result.toBigDecimal()).isEqualByComparingTo(left.subtract(right).abs());
+      result.setShare(scalar(left), scalar(right.abs()));
+      assertThat(result.toBigDecimal()).isEqualByComparingTo(left.multiply(right).abs());
+    }
+  }
+
+  private static BigDecimal number(Random random) {
+    return BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(-2, 21));
+  }
+
+  private static Scalar scalar(BigDecimal number) {
+    Scalar scalar = new Scalar();
+    scalar.setNumber(number);
+    return scalar;
+  }
+
+  @Test
+  void callsNoCharacterComposedThatComposingCouldTouch() {
+    IntStream safe =
+        IntStream.range(0x80, 0x2_0000)
+            .filter(point -> Character.getType(point) != Character.SURROGATE)
+            .filter(
+                point -> {
+                  byte[] bytes = Character.toString(point).getBytes(StandardCharsets.UTF_8);
+                  return !Texts.mayCompose(bytes[0], bytes[1]);
+                });
+
+    assertThat(safe.mapToObj(point -> "α" + Character.toString(point)))
+        .contains("αθ")
+        .allMatch(text -> Normalizer.isNormalized(text, Normalizer.Form.NFC));
+  }
+}
