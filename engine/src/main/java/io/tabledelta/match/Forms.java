@@ -62,9 +62,9 @@ final class Forms implements AutoCloseable {
     reader.accept(columns, into);
   }
 
-  /** Cells that are equal if they are identical. */
+  /** Cells that equal the other side's if they are identical to them. */
   Cells get(int pair) {
-    return alike[pair] ? cells[pair] : common(pair);
+    return alike[pair] ? cells[pair] : rules.get(pair).sifted(isOld, cells[pair]);
   }
 
   /** Cells of a key's part, which are equal only if they are identical. */

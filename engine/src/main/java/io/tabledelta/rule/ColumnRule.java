@@ -23,6 +23,14 @@ public interface ColumnRule {
     return cells;
   }
 
+  /**
+   * One side's cells in a form that may be cheaper than the common one, but serves only to find
+   * equal pairs: a cell that is identical to one of the other side equals it.
+   */
+  default Cells sifted(boolean isOld, Cells cells) {
+    return isOld ? commonOld(cells) : commonNew(cells);
+  }
+
   /** Sees the rows that will be judged next, and says what it will need for them. */
   default void prepare(Cells older, Cells newer, int[] rows, int count) {}
 

@@ -31,6 +31,7 @@ final class ScalarRule implements ColumnRule {
   private final boolean twoTextFiles;
   private final Side oldSide;
   private final Side newSide;
+  private final @Nullable TextAsWords asWords;
 
   ScalarRule(
       Operand older,
@@ -45,7 +46,7 @@ final class ScalarRule implements ColumnRule {
         left.kind() == right.kind()
             && left.scale() == right.scale()
             && left.isWord() == right.isWord();
-    boolean oneSpelling = left.isWord() && !left.kind().isFloating();
+    boolean oneSpelling = TextAsWords.suits(left);
     this.kind = kind;
     this.leniency = leniency;
     this.values = new ValueJudge(leniency);
@@ -56,6 +57,12 @@ final class ScalarRule implements ColumnRule {
     this.fromTextFile = TextRule.fromTextFile(left, right, leniency);
     this.oldSide = new Side(older, allocator);
     this.newSide = new Side(newer, allocator);
+    TextReader reader = oldSide.reader != null ? oldSide.reader : newSide.reader;
+    ColumnType typed = oldSide.reader != null ? right : left;
+    this.asWords =
+        reader != null && typed.kind() == kind && TextAsWords.suits(typed)
+            ? new TextAsWords(typed, reader, leniency.zone(), allocator)
+            : null;
   }
 
   @Override
@@ -66,6 +73,14 @@ final class ScalarRule implements ColumnRule {
   @Override
   public Cells commonNew(Cells cells) {
     return alreadyCommon ? cells : newSide.common(cells);
+  }
+
+  @Override
+  public Cells sifted(boolean isOld, Cells cells) {
+    if (asWords == null) {
+      return ColumnRule.super.sifted(isOld, cells);
+    }
+    return cells.type().isWord() ? cells : asWords.read(cells);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.tabledelta.value;
 
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Kind;
+import io.tabledelta.memory.Memory;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Objects;
@@ -73,6 +74,14 @@ public final class TextReader {
     }
     return notation.dateFormat() == null
         && (kind != Kind.INSTANT || zone.normalized().equals(ZoneOffset.UTC));
+  }
+
+  /** Only its column can tell whether 1.234 is over a thousand. */
+  public static boolean mayBeGrouped(Cells cells, int row) {
+    int length = cells.length(row);
+    return length >= "1.234".length()
+        && length <= "-123.456".length()
+        && Memory.getByte(cells.address(row) + length - 4) == '.';
   }
 
   /** As {@link #read}, for a caller whose answer depends on every cell: ambiguity is an error. */

@@ -155,7 +155,7 @@ public final class Converter {
   /** Appends one cell, and returns null; or returns why it does not fit. */
   public @Nullable String add(Cells from, int row, Cells into) {
     long word = plain == null ? PlainValues.OTHER : plain.read(from.address(row), from.length(row));
-    if (word == PlainValues.OTHER || (type.scale() >= 3 && mayBeGrouped(from, row))) {
+    if (word == PlainValues.OTHER || (type.scale() >= 3 && TextReader.mayBeGrouped(from, row))) {
       return addAny(from, row, into);
     }
     into.addWord(word);
@@ -164,14 +164,6 @@ public final class Converter {
       into.set(into.size() - 1, 0, Cells.NULL);
     }
     return fault;
-  }
-
-  /** Only its column can tell whether 1.234 is over a thousand. */
-  private static boolean mayBeGrouped(Cells cells, int row) {
-    int length = cells.length(row);
-    return length >= "1.234".length()
-        && length <= "-123.456".length()
-        && Memory.getByte(cells.address(row) + length - 4) == '.';
   }
 
   private @Nullable String addAny(Cells from, int row, Cells into) {
