@@ -4,6 +4,7 @@ import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Rows;
+import io.tabledelta.column.Undecoded;
 import io.tabledelta.connectors.format.BinaryTable;
 import io.tabledelta.connectors.format.MappedFile;
 import io.tabledelta.connectors.format.TextTable;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A fuzzer's input as a file, and all that a reader makes of it. */
 final class Specimen {
@@ -104,7 +106,10 @@ final class Specimen {
     mappings.add(mapping.address());
   }
 
-  /** Reads the rows whole and in order, then each column alone and backwards. Both must agree. */
+  /**
+   * Reads the rows whole and in order, each column alone and backwards, and the last row alone. All
+   * must agree.
+   */
   private static void add(Batch batch, TableReader reader, Run run, List<List<String>> rows) {
     limit(rows.size(), MOST_ROWS);
     int[] all = reader.schema().allColumns();
@@ -116,6 +121,7 @@ final class Specimen {
       batch.read(all, whole.columns());
       for (int column : all) {
         batch.read(new int[] {column}, backwards, 0, size, new Cells[] {single.column(column)});
+        checkUndecoded(batch.undecoded(column), whole.column(column), run);
         if (reader.rawLayout() != null) {
           batch.readRaw(column, all.length - 1, raw);
         }
@@ -125,8 +131,33 @@ final class Specimen {
         rows.add(texts(whole, row));
         requireEqual(rows.getLast(), texts(single, size - 1 - row));
       }
+      if (size > 0) {
+        single.clear();
+        batch.release();
+        batch.read(all, backwards, 0, 1, single.columns());
+        requireEqual(rows.getLast(), texts(single, 0));
+      }
     }
     batch.close();
+  }
+
+  /** What a column tells without being decoded must agree with its cells. */
+  private static void checkUndecoded(@Nullable Undecoded column, Cells cells, Run run) {
+    int size = cells.size();
+    boolean[] unlike = new boolean[size];
+    if (column != null && size > 1 && column.markUnlike(0, column, 1, size - 1, unlike)) {
+      for (int row = 0; row < size - 1; row++) {
+        requireEqual(true, unlike[row] || cells.identical(row, cells, row + 1));
+      }
+    }
+    int[] codes = new int[size];
+    Batch dictionary = column == null ? null : column.readCodes(codes);
+    if (dictionary != null) {
+      try (Cells entries = new Cells(cells.type(), run.allocator())) {
+        dictionary.read(new int[] {0}, codes, 0, size, new Cells[] {entries});
+        requireEqual(0, cells.findDifferent(entries, codes));
+      }
+    }
   }
 
   private static List<String> texts(Rows rows, int row) {
