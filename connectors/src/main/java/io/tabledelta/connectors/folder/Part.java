@@ -7,6 +7,7 @@ import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Names;
 import io.tabledelta.column.Schema;
+import io.tabledelta.column.Undecoded;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.spi.Split;
@@ -16,11 +17,13 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One file of a folder, seen through the folder's schema. */
 final class Part {
   private final String name;
   private final TableReader reader;
+  private final Schema whole;
   private final Schema own;
   private final Allocator allocator;
 
@@ -33,6 +36,7 @@ final class Part {
   Part(FolderTable table, Path file, TableReader reader, Schema schema, Allocator allocator) {
     this.name = table.listing().root().relativize(file).toString();
     this.reader = reader;
+    this.whole = schema;
     this.own = reader.schema();
     this.allocator = allocator;
     this.positions = new int[schema.size()];
@@ -111,6 +115,14 @@ final class Part {
         }
       }
       batch.read(Arrays.copyOf(direct, count), rows, from, to, Arrays.copyOf(targets, count));
+    }
+
+    @Override
+    public @Nullable Undecoded undecoded(int column) {
+      int position = positions[column];
+      return position >= 0 && own.field(position).type().equals(whole.field(column).type())
+          ? batch.undecoded(position)
+          : null;
     }
 
     @Override

@@ -11,8 +11,10 @@ import io.tabledelta.TableDelta;
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Undecoded;
+import io.tabledelta.connectors.location.Tables;
 import io.tabledelta.result.ChangeKind;
 import io.tabledelta.spi.Run;
+import io.tabledelta.spi.Table;
 import io.tabledelta.spi.TableReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -187,6 +189,21 @@ class LazyPagesTest {
             query.formatted("(i + if(i < 100, i % 3 + 1, 0))") + " order by hash(i)",
             "dictionary_size_limit " + dictionarySize);
     assertThat(changedRows(older, newer)).isEqualTo(100);
+  }
+
+  @Test
+  void theFilesOfAFolderAreComparedByTheirOwnColumns() throws IOException, SQLException {
+    Files.createDirectory(folder.resolve("old"));
+    Files.createDirectory(folder.resolve("new"));
+    String options = "compression snappy";
+    write("old/a.parquet", "select i, i a, 0::bigint b from range(100) t(i)", options);
+    write("new/a.parquet", "select i, i a, 0::bigint b from range(100) t(i)", options);
+    write("old/b.parquet", "select i, i a, 0::bigint b from range(100, 200) t(i)", options);
+    write("new/b.parquet", "select i, i b, 0::bigint a from range(100, 200) t(i)", options);
+    Table older = Tables.open(folder.resolve("old").toString());
+    Table newer = Tables.open(folder.resolve("new").toString());
+    assertThat(TableDelta.diff(older, newer).key("i").run().count(ChangeKind.CHANGED_TYPE1))
+        .isEqualTo(100);
   }
 
   private static long changedRows(Path older, Path newer) {
