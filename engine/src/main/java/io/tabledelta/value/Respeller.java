@@ -113,8 +113,10 @@ public final class Respeller {
   private @Nullable String spell(Reading kind, Reading otherwise, boolean hasTime, int currency) {
     Reading chosen = target.notation().chosen(kind);
     Reading reading = chosen != null ? chosen : profile(target).decided(kind);
+    // Where custom reads the column's 2.000 with a point, a comma beside it would be a second mark.
+    Reading mark = target.notation().commaIsLikely() ? otherwise : Reading.POINT;
     return switch (value.family()) {
-      case NUMBER -> number(reading != null ? reading : otherwise, currency);
+      case NUMBER -> number(reading != null ? reading : mark, currency);
       case MOMENT -> moment(reading, hasTime);
       case NOT_FINITE, TIME -> null;
     };
