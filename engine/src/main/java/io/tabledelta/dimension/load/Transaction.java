@@ -1,13 +1,10 @@
 package io.tabledelta.dimension.load;
 
 import io.tabledelta.column.Batch;
-import io.tabledelta.column.Cells;
-import io.tabledelta.column.Rows;
 import io.tabledelta.column.Schema;
 import io.tabledelta.dimension.DeleteGuard;
 import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.DimensionOptions;
-import io.tabledelta.dimension.Job;
 import io.tabledelta.dimension.OnMissing;
 import io.tabledelta.dimension.history.Fold;
 import io.tabledelta.dimension.history.History;
@@ -23,9 +20,7 @@ import io.tabledelta.scan.Input;
 import io.tabledelta.spi.Load;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.TableReader;
-import io.tabledelta.value.Texts;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +31,6 @@ final class Transaction {
   private final DimensionOptions options;
   private final Run run;
   private final Instant clock = Instant.now();
-  private final List<Edits.Planned> edits = new ArrayList<>();
-  private Summary.Written written = new Summary.Written(0, 0, 0);
 
   Transaction(Load load, Settings settings, DimensionOptions options, Run run) {
     this.load = load;
@@ -121,11 +114,11 @@ final class Transaction {
     } else if (options.onMissing != OnMissing.KEEP) {
       load.noteKeysInScope(review.countInScope());
     }
-    Surrogates surrogates = new Surrogates(terms.history(), fold.survey());
+    Writes writes = new Writes(terms, fold, run);
     if (members != null) {
-      plan(members.review(terms, run), fold, surrogates);
+      writes.plan(members.review(terms, run));
     }
-    plan(review, fold, surrogates);
+    writes.plan(review);
     Layout layout =
         new Layout(
             dimension.schema(),
@@ -134,64 +127,9 @@ final class Transaction {
             dimension.identifier());
     Emitter.emit(review.comparison, layout, sinks, run);
     review.comparison.verifyUnchanged();
-    apply(terms);
+    writes.apply(load);
     // The edits were made from the source's rows only now.
     terms.source().input().reader().verifyUnchanged();
-    return compared.ofLoad(written, run.warnings());
-  }
-
-  private void plan(Review review, Fold fold, Surrogates surrogates) {
-    Agenda agenda = new Agenda(review, fold, run);
-    edits.addAll(new Edits(review, agenda, surrogates).plan());
-    review.terms.source().warnOfRounding(review.terms.dimension().schema(), run);
-    agenda.warn(run);
-    Summary.Written more = agenda.written();
-    written =
-        new Summary.Written(
-            written.inserted() + more.inserted(),
-            written.updated() + more.updated(),
-            written.deleted() + more.deleted());
-  }
-
-  private void apply(Terms terms) {
-    if (edits.isEmpty()) {
-      return;
-    }
-    run.progress().phase("Loading", -1);
-    long[] affected = load.apply(edits.stream().map(Edits.Planned::edit).toList());
-    for (int i = 0; i < affected.length && !options.dryRun; i++) {
-      if (affected[i] != edits.get(i).affected()) {
-        throw new TableDeltaException(
-            "%s: an edit that should write %s wrote %d. Look for a trigger, or for keys that are stored in several spellings."
-                .formatted(
-                    terms.dimension().table(),
-                    Texts.count(edits.get(i).affected(), "row"),
-                    affected[i]));
-      }
-    }
-    if (written.inserted() > 0 && !terms.specials().shareKeys()) {
-      requireOneCurrentRow(terms);
-    }
-  }
-
-  /** Asks the destination, whose collation may find keys equal that the engine did not. */
-  private void requireOneCurrentRow(Terms terms) {
-    Dimension dimension = terms.dimension();
-    int[] key = terms.keys().columns();
-    if (!dimension.canEndRows()) {
-      int[] unique = Schema.union(key, dimension.columns(Dimension.HISTORY));
-      load.requireDistinct(
-          dimension.schema().select(unique).fields(), Rows.empty(Schema.of(), run.allocator()));
-      return;
-    }
-    Job job = dimension.has(Job.CURRENT) ? Job.CURRENT : Job.END;
-    Cells current =
-        job == Job.CURRENT ? terms.history().flag(job).cell(true) : terms.times().openEndCell();
-    if (job == Job.END && !current.isNull(0)) {
-      current.addNull();
-    }
-    load.requireDistinct(
-        dimension.schema().select(key).fields(),
-        new Rows(Schema.of(dimension.field(job)), new Cells[] {current}));
+    return compared.ofLoad(writes.written(), run.warnings());
   }
 }

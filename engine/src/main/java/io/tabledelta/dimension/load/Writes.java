@@ -1,0 +1,93 @@
+package io.tabledelta.dimension.load;
+
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.Rows;
+import io.tabledelta.column.Schema;
+import io.tabledelta.dimension.Dimension;
+import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.history.Fold;
+import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.result.Summary;
+import io.tabledelta.spi.Load;
+import io.tabledelta.spi.Run;
+import io.tabledelta.value.Texts;
+import java.util.ArrayList;
+import java.util.List;
+
+/** All that one load writes: for its special members, and then for its source. */
+final class Writes {
+  private final Terms terms;
+  private final Fold fold;
+  private final Surrogates surrogates;
+  private final Run run;
+  private final List<Edits.Planned> edits = new ArrayList<>();
+  private Summary.Written written = new Summary.Written(0, 0, 0);
+
+  Writes(Terms terms, Fold fold, Run run) {
+    this.terms = terms;
+    this.fold = fold;
+    this.surrogates = new Surrogates(terms.history(), fold.survey());
+    this.run = run;
+  }
+
+  /** Adds the edits that a review calls for. */
+  void plan(Review review) {
+    Agenda agenda = new Agenda(review, fold, run);
+    edits.addAll(new Edits(review, agenda, surrogates).plan());
+    review.terms.source().warnOfRounding(review.terms.dimension().schema(), run);
+    agenda.warn(run);
+    Summary.Written more = agenda.written();
+    written =
+        new Summary.Written(
+            written.inserted() + more.inserted(),
+            written.updated() + more.updated(),
+            written.deleted() + more.deleted());
+  }
+
+  Summary.Written written() {
+    return written;
+  }
+
+  /** Has the destination apply the edits, and checks that it did just what was planned. */
+  void apply(Load load) {
+    if (edits.isEmpty()) {
+      return;
+    }
+    run.progress().phase("Loading", -1);
+    long[] affected = load.apply(edits.stream().map(Edits.Planned::edit).toList());
+    for (int i = 0; i < affected.length && !terms.options().dryRun; i++) {
+      if (affected[i] != edits.get(i).affected()) {
+        throw new TableDeltaException(
+            "%s: an edit that should write %s wrote %d. Look for a trigger, or for keys that are stored in several spellings."
+                .formatted(
+                    terms.dimension().table(),
+                    Texts.count(edits.get(i).affected(), "row"),
+                    affected[i]));
+      }
+    }
+    if (written.inserted() > 0 && !terms.specials().shareKeys()) {
+      requireOneCurrentRow(load);
+    }
+  }
+
+  /** Asks the destination, whose collation may find keys equal that the engine did not. */
+  private void requireOneCurrentRow(Load load) {
+    Dimension dimension = terms.dimension();
+    int[] key = terms.keys().columns();
+    if (!dimension.canEndRows()) {
+      int[] unique = Schema.union(key, dimension.columns(Dimension.HISTORY));
+      load.requireDistinct(
+          dimension.schema().select(unique).fields(), Rows.empty(Schema.of(), run.allocator()));
+      return;
+    }
+    Job job = dimension.has(Job.CURRENT) ? Job.CURRENT : Job.END;
+    Cells current =
+        job == Job.CURRENT ? terms.history().flag(job).cell(true) : terms.times().openEndCell();
+    if (job == Job.END && !current.isNull(0)) {
+      current.addNull();
+    }
+    load.requireDistinct(
+        dimension.schema().select(key).fields(),
+        new Rows(Schema.of(dimension.field(job)), new Cells[] {current}));
+  }
+}
