@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * The records that start in one range of a file's bytes.
  *
  * <p>A line end may lie inside quotes, so a split cannot know where its first record starts. It
- * guesses the first line, scans, and keeps the result only if the split before ended just there;
- * else it scans again. That split was started earlier, so the wait for it is short.
+ * guesses a line, scans, and keeps the result only if the split before ended just there; else it
+ * scans again. That split was started earlier, so the wait for it is short.
  */
 final class CsvSplit implements Split {
   /** A scan's batches and the start of the record after them, or its first fault. */
@@ -51,7 +51,7 @@ final class CsvSplit implements Split {
 
   private synchronized Scan settle() {
     if (settled == null) {
-      long guess = previous == null ? from : body.lines().next(from - 1, to);
+      long guess = previous == null ? from : guessStart();
       Scan guessed = scanFrom(guess);
       Scan before = previous == null ? new Scan(List.of(), from, null) : previous.settle();
       settled =
@@ -60,6 +60,24 @@ final class CsvSplit implements Split {
               : before.next() == guess ? guessed : scanFrom(before.next());
     }
     return settled;
+  }
+
+  /** The first line that may start a record: up to the next row, none has the wrong shape. */
+  private long guessStart() {
+    RecordScanner scanner = new RecordScanner(body.syntax(), body.end());
+    long guess = body.lines().next(from - 1, to);
+    for (long line = guess; line < to; ) {
+      try {
+        if (isRow(line, scanner.scan(line), scanner.fields())) {
+          break;
+        }
+        line = scanner.next();
+      } catch (Fault _) {
+        guess = body.lines().next(line, to);
+        line = guess;
+      }
+    }
+    return guess;
   }
 
   private Scan scanFrom(long start) {
@@ -140,9 +158,13 @@ final class CsvSplit implements Split {
     if (fields != syntax.fields()) {
       throw new Fault(
           start,
-          ("the row has %d %s, but the header has %d. Correct the row, and quote any field that holds"
-                  + " a separator; or use --delimiter, --skip-rows or --skip-footer.")
-              .formatted(fields, fields == 1 ? "field" : "fields", syntax.fields()));
+          "the row has "
+              + fields
+              + (fields == 1 ? " field" : " fields")
+              + ", but the header has "
+              + syntax.fields()
+              + ". Correct the row, and quote any field that holds a separator; or use --delimiter,"
+              + " --skip-rows or --skip-footer.");
     }
     if (!isBlank(body.fields().seek(syntax.columns(), start, end), end, syntax.delimiter())) {
       throw new Fault(

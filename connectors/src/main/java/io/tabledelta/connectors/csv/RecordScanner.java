@@ -139,7 +139,6 @@ final class RecordScanner {
   }
 
   private long skipQuoted(long opening) {
-
     long position = opening + 1;
     while (position < end) {
       long word = Words.at(position, end);
