@@ -30,9 +30,9 @@ final class Page {
 
   /** A page for the entries {@code [first, end)}, with the mapped addresses of header and body. */
   Page(Chunk chunk, PageHeader header, long start, long body, long first, long end) {
-    this.start = start;
     this.chunk = chunk;
     this.header = header;
+    this.start = start;
     this.body = body;
     this.first = first;
     this.end = end;

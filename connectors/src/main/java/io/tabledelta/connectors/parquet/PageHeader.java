@@ -8,7 +8,7 @@ import io.tabledelta.connectors.parquet.Spec.Header;
 import io.tabledelta.connectors.parquet.Spec.PageType;
 
 /**
- * What it takes to decode the body of a page. No size here is negative.
+ * What it takes to decode the body of a page.
  *
  * @param count the number of entries, NULLs included
  * @param checksum the CRC-32 of the body, or {@link #NO_CHECKSUM}

@@ -52,8 +52,26 @@ sealed interface PageValues {
     }
   }
 
+  /** Values of one width, side by side. */
+  sealed interface Fixed extends PageValues {
+    long address();
+
+    int width();
+
+    @Override
+    default long addressOf(int position) {
+      return address() + (long) width() * position;
+    }
+
+    @Override
+    default int countAlike(int position, PageValues other, int otherPosition, int count) {
+      long size = (long) width() * count;
+      return (int) (mismatch(addressOf(position), other.addressOf(otherPosition), size) / width());
+    }
+  }
+
   /** Signed integers of up to 8 bytes. */
-  record Words(long address, int width) implements PageValues {
+  record Words(long address, int width) implements Fixed {
     @Override
     public void fetch(
         int offset, int[] positions, int from, int to, long[] words, int[] lengths, int shift) {
@@ -66,18 +84,6 @@ sealed interface PageValues {
         words[i + shift] = (word << spare >> spare) & ~absent;
         lengths[i + shift] = absent;
       }
-    }
-
-    @Override
-    public long addressOf(int position) {
-      return address + (long) width * position;
-    }
-
-    @Override
-    public int countAlike(int position, PageValues other, int otherPosition, int count) {
-      return (int)
-          (mismatch(addressOf(position), other.addressOf(otherPosition), (long) width * count)
-              / width);
     }
   }
 
@@ -117,7 +123,7 @@ sealed interface PageValues {
     }
   }
 
-  record FixedBytes(long address, int width) implements PageValues {
+  record FixedBytes(long address, int width) implements Fixed {
     @Override
     public void fetch(
         int offset, int[] positions, int from, int to, long[] words, int[] lengths, int shift) {
@@ -126,18 +132,6 @@ sealed interface PageValues {
         words[i + shift] = (address + (long) width * (offset + positions[i])) & ~absent;
         lengths[i + shift] = width | absent;
       }
-    }
-
-    @Override
-    public long addressOf(int position) {
-      return address + (long) width * position;
-    }
-
-    @Override
-    public int countAlike(int position, PageValues other, int otherPosition, int count) {
-      return (int)
-          (mismatch(addressOf(position), other.addressOf(otherPosition), (long) width * count)
-              / width);
     }
   }
 
@@ -207,7 +201,6 @@ sealed interface PageValues {
    * been unloaded meanwhile.
    */
   record Indexed(long address, int width, Page dictionary) implements PageValues {
-
     @Override
     public void fetch(
         int offset, int[] positions, int from, int to, long[] words, int[] lengths, int shift) {
