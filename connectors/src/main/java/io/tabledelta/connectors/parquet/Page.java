@@ -1,5 +1,6 @@
 package io.tabledelta.connectors.parquet;
 
+import io.tabledelta.binary.MalformedException;
 import io.tabledelta.connectors.format.BlockPool.Lease;
 import io.tabledelta.memory.Memory;
 import java.util.BitSet;
@@ -22,6 +23,7 @@ final class Page {
 
   private @Nullable Lease memory;
   private volatile @Nullable DecodedPage decoded;
+  private volatile boolean isBegun;
 
   /** The latest pages whose bytes proved the same, and not. Threads may race to note them. */
   private @Nullable Page copy;
@@ -59,9 +61,21 @@ final class Page {
     return decoded;
   }
 
+  /** Decodes the page unless another thread is at it. Damage is left for a read to report. */
+  void prepare() {
+    if (!isBegun) {
+      try {
+        var _ = load();
+      } catch (MalformedException _) {
+        // Reads go in the order of the columns, so their error does not depend on timing.
+      }
+    }
+  }
+
   private synchronized DecodedPage load() {
     DecodedPage page = decoded;
     if (page == null) {
+      isBegun = true;
       memory = memory == null ? chunk.pool().lease() : memory;
       page = new DecodedPage(chunk, header, body, memory);
       decoded = page;
@@ -99,6 +113,7 @@ final class Page {
   }
 
   synchronized void unload() {
+    isBegun = false;
     decoded = null;
     if (memory != null) {
       memory.close();

@@ -42,8 +42,10 @@ final class ParquetBatch implements Batch {
   @Override
   public void read(int[] columns, int[] rows, int from, int to, Cells[] into) {
     wake();
-    if (to - from == 1 && columns.length > 1) {
+    if (columns.length > 1 && to - from == 1) {
       Prefetch.row(flat, columns, first + rows[from]);
+    } else if (columns.length > 1 && to > from) {
+      prepare(columns, first + rows[from]);
     }
     for (int i = 0; i < columns.length; i++) {
       Chunk chunk = flat[columns[i]];
@@ -56,6 +58,16 @@ final class ParquetBatch implements Batch {
         chunk.read(first, size, rows, from, to, into[i]);
       } catch (MalformedException e) {
         throw file.faultIn(columns[i], e);
+      }
+    }
+  }
+
+  /** Threads that want the same pages share them out, instead of queueing behind one of them. */
+  private void prepare(int[] columns, long row) {
+    for (int column : columns) {
+      Chunk chunk = flat[column];
+      if (chunk != null) {
+        chunk.pageAt(row).prepare();
       }
     }
   }
