@@ -56,26 +56,7 @@ class DamagedArchiveTest {
     Table damaged = Tables.open(file.toString());
     assertThat(TableDelta.diff(truth, damaged).key("id").run().isSame()).isTrue();
 
-    byte[] sound = Files.readAllBytes(file);
-    List<String> faults = new ArrayList<>();
-    for (int at = 0; at < sound.length; at++) {
-      byte[] changed = sound.clone();
-      changed[at] ^= (byte) (1 << at % 8);
-      for (byte[] content : List.of(Arrays.copyOf(sound, at), changed)) {
-        Files.write(file, content);
-        try {
-          if (!TableDelta.diff(truth, damaged).key("id").threads(1).run().isSame()) {
-            faults.add("byte " + at + " gives other rows");
-          }
-        } catch (TableDeltaException e) {
-          if (!e.getMessage().contains(name)) {
-            faults.add("byte " + at + ": " + e.getMessage());
-          }
-        }
-      }
-    }
-    assertThat(faults).isEmpty();
-    assertThat(new Site(folder).heldResources()).isEmpty();
+    damage(file, 1, TableDelta.diff(truth, damaged).key("id").threads(1), true);
   }
 
   @Test
@@ -125,6 +106,11 @@ class DamagedArchiveTest {
             .threads(1);
     assertThat(diff.run().isSame()).isTrue();
 
+    damage(file, step, diff, driver.equals("duckdb"));
+  }
+
+  /** Cuts and changes the file at one byte in each step, under a diff that finds it the same. */
+  private void damage(Path file, int step, Diff diff, boolean hasChecksum) throws IOException {
     byte[] sound = Files.readAllBytes(file);
     List<String> faults = new ArrayList<>();
     for (int at = 0; at < sound.length; at += step) {
@@ -133,11 +119,11 @@ class DamagedArchiveTest {
       for (byte[] content : List.of(Arrays.copyOf(sound, at), changed)) {
         Files.write(file, content);
         try {
-          if (!diff.run().isSame() && (content != changed || driver.equals("duckdb"))) {
+          if (!diff.run().isSame() && (hasChecksum || content.length < sound.length)) {
             faults.add("byte " + at + " gives other rows");
           }
         } catch (TableDeltaException e) {
-          if (!e.getMessage().contains(name)) {
+          if (!e.getMessage().contains(file.getFileName().toString())) {
             faults.add("byte " + at + ": " + e.getMessage());
           }
         }
