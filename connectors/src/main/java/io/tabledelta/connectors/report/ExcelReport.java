@@ -26,6 +26,7 @@ final class ExcelReport implements AutoCloseable {
   static final String HEADING_FILL = "FFE8ECF2";
 
   private static final int LONGEST_CELL = 32_767;
+  private static final int LINE_POINTS = 15;
   private static final int[] SUMMARY_WIDTHS = {30, 36, 36, 24, 24, 12};
 
   /** Excel reads _x0041_ as the letter A, unless its underscore is itself so written. */
@@ -128,7 +129,19 @@ final class ExcelReport implements AutoCloseable {
             .set();
       }
     }
-    row += 1 + section.rows().size();
+    row++;
+    section.rows().forEach(cells -> summary.rowHeight(row++, height(cells)));
+  }
+
+  /** LibreOffice does not make a row taller for its wrapped text. */
+  private static double height(List<String> cells) {
+    int lines = 1;
+    for (int column = 0; column < cells.size() - 1; column++) {
+      lines =
+          Math.max(
+              lines, Math.ceilDiv(Screen.width(cells.get(column)), SUMMARY_WIDTHS[column] - 2));
+    }
+    return Math.min(lines * LINE_POINTS, Worksheet.MAX_ROW_HEIGHT);
   }
 
   static void fitToPageWidth(Worksheet sheet) {
