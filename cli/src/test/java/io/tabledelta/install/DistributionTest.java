@@ -110,8 +110,8 @@ class DistributionTest {
             .run();
 
     assertThat(result.assertStatus(2).err())
-        .contains("Cannot write")
-        .containsIgnoringCase("permission");
+        .containsIgnoringCase("permission")
+        .doesNotContain("Unexpected");
     assertThat(result.out()).isEmpty();
   }
 

@@ -52,7 +52,7 @@ public final class Database {
       String remedy =
           file == null
               ? "Check the URL, the password, and that the server is running."
-              : "Check the path, and that the file is a database.";
+              : "Check the path and its permissions, and that the file is a database.";
       throw new TableDeltaException(
           "Cannot open %s: %s %s".formatted(name(), explain(e), remedy), safe(e));
     } catch (NoClassDefFoundError e) {
