@@ -74,7 +74,10 @@ public final class Survey {
    */
   public boolean observeRest(Load load) {
     observeGreatest(load);
-    if (history.dimension.has(Job.END)) {
+    // Unless the greatest end is open, only NULL is, and another scan would show nothing new.
+    if (history.dimension.has(Job.END)
+        && (openEnds.floorKey(Timeline.FOREVER) != null
+            || history.dimension.field(Job.END).type().kind().isText())) {
       DateReader reader =
           new DateReader(history.table, history.dimension.column(Job.END), history.timeline);
       load.readDistinct(history.dimension.field(Job.END), ends -> observeEnds(ends, reader));
