@@ -53,12 +53,14 @@ final class Training {
           "diff /old.csv /new.csv -k id --out /jsonl --format jsonl",
           "diff /jsonl/new.jsonl /jsonl/deleted.jsonl -k id",
           "merge /old.csv --into /warehouse.db#customer -k id --type2 city --create",
-          "merge /new.csv --into /warehouse.db#customer -k id --type2 city --on-missing expire");
+          "merge /new.csv --into /warehouse.db#customer -k id --type2 city --on-missing expire",
+          "merge /old.csv --into /warehouse.db#customer -k id --type2 city --partial --json");
 
   private Training() {}
 
   /** Works in the empty folder that the one argument names. */
   public static void main(String[] arguments) throws IOException {
+    PostgresTraining.run();
     run(Path.of(arguments[0]), new PrintWriter(Writer.nullWriter()));
     HeadStart.run();
     Main.main(new String[] {"--version"}); // It starts and exits as any command does.
