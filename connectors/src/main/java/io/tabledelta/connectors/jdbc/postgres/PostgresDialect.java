@@ -17,6 +17,7 @@ import io.tabledelta.connectors.jdbc.sql.Sql;
 import io.tabledelta.connectors.jdbc.sql.TableName;
 import io.tabledelta.connectors.jdbc.sql.WritingDialect;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -28,6 +29,7 @@ import java.util.stream.Stream;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyManager;
 import org.postgresql.copy.CopyOut;
+import org.postgresql.core.PGStream;
 
 /** PostgreSQL 12 and later. */
 public final class PostgresDialect extends WritingDialect {
@@ -45,12 +47,14 @@ public final class PostgresDialect extends WritingDialect {
   private final String url;
   private final PostgresCatalogue catalogue;
   private final CopyManager copies;
+  private final PGStream stream;
 
   private PostgresDialect(String url, Connection connection) throws SQLException {
     super(new Session(connection));
     this.url = url;
     this.catalogue = new PostgresCatalogue(session, this);
     this.copies = connection.unwrap(PGConnection.class).getCopyAPI();
+    this.stream = CopyReader.stream(connection);
     connection.setAutoCommit(false);
   }
 
@@ -59,6 +63,10 @@ public final class PostgresDialect extends WritingDialect {
     Properties settings = Passwords.fromEnvironment("PGPASSWORD", url);
     settings.setProperty("ApplicationName", "tabledelta");
     settings.setProperty("tcpKeepAlive", "true");
+    // The driver looks the class up by its name.
+    if (PGConnection.class.getClassLoader().equals(GatheringSockets.class.getClassLoader())) {
+      settings.setProperty("socketFactory", GatheringSockets.class.getName());
+    }
     return new PostgresDialect(
         url, requireNonNull(new org.postgresql.Driver().connect(url, settings)));
   }
@@ -92,14 +100,37 @@ public final class PostgresDialect extends WritingDialect {
 
   @Override
   protected void scan(Scan scan) throws SQLException {
-    CopyOut copy = copies.copyOut("copy (" + select(scan) + ") to stdout (format binary)");
+    CopyOut copy = copies.copyOut("copy " + copied(scan) + " to stdout (format binary)");
     try {
-      new CopyReader(scan).read(copy, CopyReader.stream(session.connection()));
+      new CopyReader(scan).read(copy, stream);
     } finally {
       if (copy.isActive()) {
         session.connection().abort(Runnable::run);
       }
     }
+  }
+
+  /** The server copies a table's own columns a tenth faster than those of a query. */
+  private String copied(Scan scan) throws SQLException {
+    List<Column> columns = scan.wanted();
+    boolean isPlain =
+        scan.relation().table() != null
+            && scan.condition().equals(Sql.ALWAYS)
+            && !columns.isEmpty()
+            && columns.stream()
+                .noneMatch(
+                    c ->
+                        c.isConverted()
+                            || c.field().is(Trait.ROW_ID)
+                            || c.field().is(Trait.GENERATED))
+            && catalogue.is(scan.relation().sql(), "relkind = 'r' and not relhassubclass");
+    return isPlain ? scan.relation().sql() + " (" + names(columns) + ")" : "(" + select(scan) + ")";
+  }
+
+  @Override
+  protected boolean sharesCores() {
+    InetAddress server = stream.getSocket().getInetAddress();
+    return server == null || server.isLoopbackAddress();
   }
 
   @Override

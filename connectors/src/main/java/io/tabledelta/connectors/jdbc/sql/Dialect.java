@@ -92,6 +92,11 @@ public abstract class Dialect implements AutoCloseable {
     return true;
   }
 
+  /** Whether a server that scans in parallel does so on this machine. */
+  protected boolean sharesCores() {
+    return false;
+  }
+
   /** A guess at the number of rows; -1 if there is none. */
   protected long estimateRows(Relation relation) throws SQLException {
     return -1;

@@ -11,6 +11,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class RelationReader implements TableReader {
   private static final int MOST_CONNECTIONS = 8;
 
+  /** The open readers whose servers work on this machine's cores, which they divide among them. */
+  private static final Set<RelationReader> LOCAL = ConcurrentHashMap.newKeySet();
+
   private final DatabaseTable table;
   private final Dialect dialect;
   private final Relation relation;
@@ -27,7 +32,10 @@ final class RelationReader implements TableReader {
   private final Runnable onClose;
   private final List<String> ranges;
   private final long estimatedRows;
-  private final int connections;
+
+  /** Whether the ranges make up the whole relation, and other connections can read them. */
+  private final boolean isWhole;
+
   private final List<Dialect> siblings = new ArrayList<>();
   private final Deque<Dialect> idle = new ArrayDeque<>();
   private int running;
@@ -43,13 +51,16 @@ final class RelationReader implements TableReader {
         onClose,
         dialect.ranges(relation),
         dialect.estimateRows(relation),
-        Math.min(run.workers().threads(), MOST_CONNECTIONS));
+        true);
+    if (ranges.size() > 1 && dialect.sharesCores()) {
+      LOCAL.add(this);
+    }
   }
 
   /** Reads, on the one connection, the rows that meet any of {@code filters}. None meets two. */
   RelationReader(
       DatabaseTable table, Dialect dialect, Relation relation, Run run, List<String> filters) {
-    this(table, dialect, relation, run, () -> {}, filters, -1, 1);
+    this(table, dialect, relation, run, () -> {}, filters, -1, false);
   }
 
   private RelationReader(
@@ -60,8 +71,7 @@ final class RelationReader implements TableReader {
       Runnable onClose,
       List<String> ranges,
       long estimatedRows,
-      int connections) {
-    this.connections = Math.min(connections, ranges.size());
+      boolean isWhole) {
     this.table = table;
     this.dialect = dialect;
     this.relation = relation;
@@ -69,7 +79,13 @@ final class RelationReader implements TableReader {
     this.onClose = onClose;
     this.ranges = ranges;
     this.estimatedRows = estimatedRows;
+    this.isWhole = isWhole;
     idle.add(dialect);
+  }
+
+  private int connections() {
+    int cores = run.workers().threads() / (LOCAL.contains(this) ? Math.max(LOCAL.size(), 1) : 1);
+    return isWhole ? Math.clamp(cores, 1, Math.min(ranges.size(), MOST_CONNECTIONS)) : 1;
   }
 
   @Override
@@ -80,8 +96,11 @@ final class RelationReader implements TableReader {
   @Override
   public List<Split> splits(int[] columns) {
     int[] wanted = IntStream.of(columns).distinct().sorted().toArray();
-    AtomicInteger unread = new AtomicInteger(ranges.size());
-    return ranges.stream()
+    // A server reads a table faster in one piece.
+    List<String> parts =
+        isWhole && dialect.isRemote() && connections() == 1 ? List.of(Sql.ALWAYS) : ranges;
+    AtomicInteger unread = new AtomicInteger(parts.size());
+    return parts.stream()
         .<Split>map(
             range ->
                 batches ->
@@ -106,7 +125,8 @@ final class RelationReader implements TableReader {
     if (!isScanning) {
       dialect.scanning(true);
       isScanning = true;
-      siblings.addAll(connections > 1 ? dialect.siblings(relation, connections - 1) : List.of());
+      int more = connections() - 1;
+      siblings.addAll(more > 0 ? dialect.siblings(relation, more) : List.of());
       idle.addAll(siblings);
     }
     try {
@@ -155,6 +175,7 @@ final class RelationReader implements TableReader {
 
   @Override
   public void close() {
+    LOCAL.remove(this);
     release();
     onClose.run();
   }
