@@ -93,6 +93,10 @@ public final class Chunk implements Batch {
     return new StoredBatch(workspace.columns(), rows.length, allocator);
   }
 
+  void free() {
+    batch.close();
+  }
+
   int origin(int row) {
     return origins == null ? row : origins[row];
   }

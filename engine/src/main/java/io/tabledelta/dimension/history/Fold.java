@@ -211,6 +211,16 @@ public final class Fold {
     return notes == KeyTable.ABSENT ? 1 : Memory.getInt(notes + COUNT);
   }
 
+  /** How many rows are left. */
+  public long size() {
+    return chunks.stream().mapToLong(Chunk::size).sum();
+  }
+
+  /** Frees the rows early. */
+  public void close() {
+    chunks.forEach(Chunk::free);
+  }
+
   /** The latest rows, in the table's order. */
   public List<Batch> batches() {
     return chunks.stream().filter(chunk -> chunk.size() > 0).map(Batch.class::cast).toList();

@@ -1,4 +1,6 @@
 package io.tabledelta.dimension.load;
+import java.util.stream.Stream;
+import io.tabledelta.spi.Edit;
 
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Rows;
@@ -16,6 +18,8 @@ import java.util.List;
 
 /** All that one load writes: for its special members, and then for its source. */
 final class Writes {
+/** Edits are few if the table has this many times their rows. */
+ private static final int FEW = 4;
   private final Terms terms;
   private final Fold fold;
   private final Surrogates surrogates;
@@ -54,7 +58,7 @@ final class Writes {
       return;
     }
     run.progress().phase("Loading", -1);
-    long[] affected = load.apply(edits.stream().map(Edits.Planned::edit).toList());
+    long[] affected = load.apply(ready());
     for (int i = 0; i < affected.length && !terms.options().dryRun; i++) {
       if (affected[i] != edits.get(i).affected()) {
         throw new TableDeltaException(
@@ -68,6 +72,19 @@ final class Writes {
     if (written.inserted() > 0 && !terms.specials().shareKeys()) {
       requireOneCurrentRow(load);
     }
+  }
+
+  /**
+   * The edits. If they are few beside the table, their rows are made now and in parallel, so that
+   * the destination waits for none, and gets the memory that the table's rows took.
+   */
+  private List<Edit> ready() {
+    Edit[] all = edits.stream().map(Edits.Planned::edit).toArray(Edit[]::new);
+    if (Stream.of(all).mapToLong(Edit::count).sum() <= fold.size() / FEW) {
+      run.workers().forEach(all.length, () -> i -> all[i] = HeldRows.hold(all[i], run.allocator()));
+      fold.close();
+    }
+    return List.of(all);
   }
 
   /** Asks the destination, whose collation may find keys equal that the engine did not. */
