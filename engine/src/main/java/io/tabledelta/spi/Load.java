@@ -1,6 +1,7 @@
 package io.tabledelta.spi;
 
 import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Rows;
 import io.tabledelta.column.Schema;
@@ -20,6 +21,11 @@ public interface Load extends Headed, AutoCloseable {
    * field's traits ask for a primary key, an identity or NOT NULL.
    */
   void create(Schema schema, List<String> key);
+
+  /** The type of a new column for numbers of no fixed size, which no decimal here is wider than. */
+  default ColumnType usualDecimal() {
+    return ColumnType.ANY_DECIMAL;
+  }
 
   /** Adds nullable columns. */
   void addColumns(List<Field> fields);

@@ -5,13 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tabledelta.Merge;
 import io.tabledelta.TableDelta;
+import io.tabledelta.column.Kind;
 import io.tabledelta.connectors.dimension.MergeTrial;
 import io.tabledelta.connectors.location.Tables;
 import io.tabledelta.result.ChangeKind;
 import io.tabledelta.result.Summary;
 import io.tabledelta.result.Summary.Written;
 import io.tabledelta.spi.Table;
+import io.tabledelta.spi.TableReader;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -92,6 +95,35 @@ abstract class MergeContract extends DatabaseContract {
     return Stream.of(rows.split(" "))
         .map(row -> row.replace("-", "null").replaceAll(",(\\d)", ",2024-01-0$1").replace(',', '|'))
         .toList();
+  }
+
+  @Test
+  void createdAndAddedNumbersKeepEveryDigit() throws IOException {
+    String numbers =
+        String.join(
+            ",",
+            "12345678901234567890123",
+            "0." + "123456789".repeat(3),
+            "-" + "9".repeat(40) + ".5",
+            "0." + "7".repeat(33),
+            "1".repeat(40) + "." + "3".repeat(30));
+    Table source = csv("k,a,b,c,d,e", "1," + numbers, "2,0.25,-12345,1,1,1");
+    Table wider =
+        csv("k,a,b,c,d,e,v,w,x,y,z", "1," + numbers + "," + numbers, "2,0.25,-12345,1,1,1,,,,,");
+
+    assertThat(TableDelta.merge(source, table("d")).key("k").create().run().warnings()).isEmpty();
+    TableDelta.merge(wider, table("d")).key("k").addColumns().run();
+
+    assertThat(List.of(read("d").getFirst().split("\\|")))
+        .map(BigDecimal::new)
+        .usingElementComparator(BigDecimal::compareTo)
+        .containsExactlyElementsOf(
+            Stream.of(("1," + numbers + "," + numbers).split(",")).map(BigDecimal::new).toList());
+    try (TableReader reader = table("d").open(run)) {
+      assertThat(reader.schema().field(1).type().kind()).isEqualTo(Kind.DECIMAL);
+      assertThat(reader.schema().field(2).type().kind()).isEqualTo(Kind.DECIMAL);
+    }
+    assertThat(TableDelta.merge(wider, table("d")).key("k").run().written()).isEqualTo(NOTHING);
   }
 
   @Test

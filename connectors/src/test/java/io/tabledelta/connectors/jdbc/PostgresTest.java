@@ -14,6 +14,7 @@ import io.tabledelta.spi.Edit.Action;
 import io.tabledelta.spi.Load;
 import io.tabledelta.spi.TableReader;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -95,6 +96,34 @@ class PostgresTest extends ServerDatabaseContract {
           .hasSize(30_000)
           .doesNotHaveDuplicates();
     }
+  }
+
+  @Test
+  void twoScansOnThisMachineShareItsCores() {
+    execute(
+        "create table t as select i as id, repeat('x', 1000) as pad from generate_series(1, 30000) i");
+    List<TableReader> readers =
+        Stream.generate(() -> table("t").open(run)).limit(run.workers().threads()).toList();
+    try {
+      assertThat(readers.getFirst().splits(new int[] {0})).hasSize(1);
+      assertThat(scan(readers.getFirst(), new int[] {0}).stream().mapToInt(Rows::size).sum())
+          .isEqualTo(30_000);
+    } finally {
+      readers.forEach(TableReader::close);
+    }
+  }
+
+  @Test
+  void aScanGoesOnAfterANoticeAndStopsAtAnError() {
+    execute(
+        """
+        create function noisy(i int) returns int language plpgsql as $$ begin
+          if i % 3 = 0 then raise warning 'at %', i; end if;
+          return i * 100 / (100 - i) * 0 + i; end $$""");
+    assertThat(read("(select noisy(i) from generate_series(1, 9) i)"))
+        .containsExactly("1", "2", "3", "4", "5", "6", "7", "8", "9");
+    assertThatThrownBy(() -> read("(select noisy(i) from generate_series(1, 200) i)"))
+        .hasMessageContaining("division by zero");
   }
 
   @Test

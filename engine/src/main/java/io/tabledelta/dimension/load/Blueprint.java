@@ -10,6 +10,7 @@ import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.DimensionOptions;
 import io.tabledelta.dimension.Job;
 import io.tabledelta.dimension.OnMissing;
+import io.tabledelta.dimension.convert.Digits;
 import io.tabledelta.dimension.history.Timeline;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.plan.Heading;
@@ -17,9 +18,11 @@ import io.tabledelta.plan.PerColumn;
 import io.tabledelta.plan.Settings;
 import io.tabledelta.scan.Input;
 import io.tabledelta.spi.Load;
+import io.tabledelta.spi.Run;
 import io.tabledelta.value.Profile;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -33,9 +36,11 @@ final class Blueprint {
   private final List<String> names;
   private final Settings settings;
   private final DimensionOptions options;
+  private final Run run;
 
-  Blueprint(Input source, Settings settings, DimensionOptions options) {
+  Blueprint(Input source, Settings settings, DimensionOptions options, Run run) {
     this.source = source;
+    this.run = run;
     this.names = new Heading(source.name(), source.schema()).names();
     this.settings = settings;
     this.options = options;
@@ -46,20 +51,23 @@ final class Blueprint {
     if (settings.key.isEmpty()) {
       throw new TableDeltaException("--create needs to know the key. Name it with --key.");
     }
-    List<Field> fed = new ArrayList<>();
+    Map<String, ColumnType> types = new LinkedHashMap<>();
     Map<String, String> keyNames = new HashMap<>();
     for (String name : names) {
       List<String> targets = targets(name);
       String keyName =
           settings.key.stream().filter(key -> means(key, name, targets)).findFirst().orElse(null);
       if (keyName != null || isWanted(name, targets)) {
-        ColumnType type = type(name, targets, keyName != null);
-        targets.forEach(target -> fed.add(new Field(target, type)));
+        types.put(name, type(name, targets, keyName != null));
         if (keyName != null) {
           keyNames.put(keyName, targets.getFirst());
         }
       }
     }
+    sizeNumbers(types, load.usualDecimal());
+    List<Field> fed = new ArrayList<>();
+    types.forEach(
+        (name, type) -> targets(name).forEach(target -> fed.add(new Field(target, type))));
     List<String> key = new ArrayList<>();
     for (String part : settings.key) {
       key.add(
@@ -71,8 +79,34 @@ final class Blueprint {
   }
 
   /** Columns for those of the source that the destination lacks. */
-  List<Field> fields(List<String> extra) {
-    return extra.stream().map(name -> new Field(name, type(name, List.of(name), false))).toList();
+  List<Field> fields(List<String> extra, Load load) {
+    Map<String, ColumnType> types = new LinkedHashMap<>();
+    extra.forEach(name -> types.put(name, type(name, List.of(name), false)));
+    sizeNumbers(types, load.usualDecimal());
+    return types.entrySet().stream()
+        .map(type -> new Field(type.getKey(), type.getValue()))
+        .toList();
+  }
+
+  /**
+   * Where every decimal needs a size, gives the source's columns of numbers one that holds them.
+   */
+  private void sizeNumbers(Map<String, ColumnType> types, ColumnType usual) {
+    List<String> unsized =
+        types.keySet().stream()
+            .filter(name -> ColumnType.ANY_DECIMAL.equals(types.get(name)))
+            .toList();
+    if (usual.size() > 0 && !unsized.isEmpty()) {
+      List<Digits> digits =
+          Digits.of(source, unsized.stream().mapToInt(this::column).toArray(), run);
+      for (int i = 0; i < unsized.size(); i++) {
+        types.put(unsized.get(i), digits.get(i).within(usual));
+      }
+    }
+  }
+
+  private int column(String name) {
+    return source.schema().visibleColumns()[names.indexOf(name)];
   }
 
   /** Whether a source column is meant to be stored. */
@@ -117,7 +151,7 @@ final class Blueprint {
   }
 
   private ColumnType type(String name, List<String> targets, boolean isKey) {
-    int column = source.schema().visibleColumns()[names.indexOf(name)];
+    int column = column(name);
     ColumnType own = source.schema().field(column).type();
     Kind declared = null;
     for (PerColumn.Entry<Kind> entry : settings.types.entries()) {

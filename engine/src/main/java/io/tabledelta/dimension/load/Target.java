@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
 record Target(Dimension dimension, Plan plan, Set<Integer> added) {
   static Target prepare(
       Load load, String table, Input source, Settings settings, DimensionOptions options, Run run) {
-    Blueprint blueprint = new Blueprint(source, settings, options);
+    Blueprint blueprint = new Blueprint(source, settings, options, run);
     if (load.schema() == null) {
       if (!options.create) {
         throw new TableDeltaException(
@@ -61,7 +61,7 @@ record Target(Dimension dimension, Plan plan, Set<Integer> added) {
         extra, settings.columns.isEmpty() ? byName.onlyInOld() : List.of(), source.name(), table);
     Set<Integer> added = new HashSet<>();
     if (options.addColumns && !extra.isEmpty()) {
-      load.addColumns(blueprint.fields(extra));
+      load.addColumns(blueprint.fields(extra, load));
       dimension = Dimension.fedBy(from, table, requireNonNull(load.schema()), settings, options);
       extra.stream().map(dimension::find).forEach(added::add);
       run.warn("--add-columns adds %s to %s.".formatted(Safeguards.list(extra), table));

@@ -2,6 +2,7 @@ package io.tabledelta.connectors.jdbc.duckdb;
 
 import io.tabledelta.arrow.ArrowRows;
 import io.tabledelta.arrow.ArrowTables;
+import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Field.Trait;
 import io.tabledelta.column.Rows;
@@ -197,6 +198,11 @@ public final class DuckDbDialect extends WritingDialect {
   @Override
   protected String columnType(Field field, boolean isIndexed) {
     return DuckDbTypes.declare(field.type());
+  }
+
+  @Override
+  protected ColumnType usualDecimal() {
+    return Sql.bounded(ColumnType.ANY_DECIMAL);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.tabledelta.connectors.jdbc.mariadb;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Kind;
 import io.tabledelta.column.Rows;
@@ -151,6 +152,11 @@ public final class MariaDbDialect extends WritingDialect {
   protected String columnType(Field field, boolean isIndexed) {
     return MariaDbTypes.declare(
         field, isIndexed, isMySql ? "utf8mb4_0900_bin" : "utf8mb4_nopad_bin");
+  }
+
+  @Override
+  protected ColumnType usualDecimal() {
+    return MariaDbTypes.WIDEST_DECIMAL;
   }
 
   @Override

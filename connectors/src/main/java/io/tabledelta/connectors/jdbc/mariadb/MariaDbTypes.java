@@ -13,6 +13,7 @@ import io.tabledelta.connectors.jdbc.sql.Column.Equality;
 import io.tabledelta.connectors.jdbc.sql.Domains;
 import io.tabledelta.connectors.jdbc.sql.PlainText;
 import io.tabledelta.connectors.jdbc.sql.Results;
+import io.tabledelta.connectors.jdbc.sql.Sql;
 import io.tabledelta.value.Values;
 import java.math.BigDecimal;
 import java.sql.ResultSetMetaData;
@@ -28,9 +29,11 @@ final class MariaDbTypes {
    */
   static final String UTC = "UTC";
 
+  /** The most digits, and the most decimals, that MySQL has too. */
+  static final ColumnType WIDEST_DECIMAL = ColumnType.decimal(65, 30);
+
   private static final int MICROSECONDS = 6;
-  private static final int MOST_DIGITS = 65;
-  private static final int MOST_DECIMALS = 30;
+
   private static final int KEY_LENGTH = 255;
   private static final BigDecimal GREATEST_UNSIGNED = new BigDecimal("18446744073709551615");
 
@@ -135,11 +138,12 @@ final class MariaDbTypes {
       case BOOLEAN -> "boolean";
       case INTEGER -> type.size() <= 16 ? "smallint" : type.size() <= 32 ? "int" : "bigint";
       case DECIMAL ->
-          type.size() == 0
-              ? "decimal(%d,%d)".formatted(MOST_DIGITS, MOST_DECIMALS)
-              : "decimal(%d,%d)"
-                  .formatted(
-                      Math.min(type.size(), MOST_DIGITS), Math.min(type.scale(), MOST_DECIMALS));
+          type.size() > WIDEST_DECIMAL.size() || type.scale() > WIDEST_DECIMAL.scale()
+              ? declare(
+                  new Field(field.name(), ColumnType.TEXT, field.traits(), field.domain()),
+                  isIndexed,
+                  collation)
+              : Sql.sized("decimal", type.size() == 0 ? WIDEST_DECIMAL : type);
       case FLOAT -> "float";
       case DOUBLE -> "double";
       case DATE -> "date";

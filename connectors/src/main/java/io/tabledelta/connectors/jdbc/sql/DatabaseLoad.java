@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Field.Trait;
 import io.tabledelta.column.Rows;
@@ -100,6 +101,11 @@ final class DatabaseLoad implements Load {
       definitions.add("primary key (" + Sql.list(primaryKey, dialect::quote) + ")");
     }
     return definitions;
+  }
+
+  @Override
+  public ColumnType usualDecimal() {
+    return dialect.usualDecimal();
   }
 
   @Override

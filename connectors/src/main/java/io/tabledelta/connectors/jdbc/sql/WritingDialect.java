@@ -1,5 +1,6 @@
 package io.tabledelta.connectors.jdbc.sql;
 
+import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Rows;
 import java.sql.SQLException;
@@ -22,6 +23,11 @@ public abstract class WritingDialect extends Dialect {
 
   /** The type of a new column that gives back every value of the field's type. */
   protected abstract String columnType(Field field, boolean isIndexed);
+
+  /** See {@code Load.usualDecimal}. */
+  protected ColumnType usualDecimal() {
+    return ColumnType.ANY_DECIMAL;
+  }
 
   /** The type and constraints of a primary key that the database numbers. */
   protected abstract String identityColumn(TableName table) throws SQLException;

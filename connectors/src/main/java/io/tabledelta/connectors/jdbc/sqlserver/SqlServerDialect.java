@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.microsoft.sqlserver.jdbc.SQLServerBulkCopy;
 import com.microsoft.sqlserver.jdbc.SQLServerBulkCopyOptions;
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
+import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Field.Trait;
 import io.tabledelta.column.Rows;
@@ -16,6 +17,7 @@ import io.tabledelta.connectors.jdbc.sql.Relation;
 import io.tabledelta.connectors.jdbc.sql.Results;
 import io.tabledelta.connectors.jdbc.sql.Scan;
 import io.tabledelta.connectors.jdbc.sql.Session;
+import io.tabledelta.connectors.jdbc.sql.Sql;
 import io.tabledelta.connectors.jdbc.sql.TableName;
 import io.tabledelta.connectors.jdbc.sql.WritingDialect;
 import java.sql.Connection;
@@ -127,6 +129,11 @@ public final class SqlServerDialect extends WritingDialect {
   protected String columnType(Field field, boolean isIndexed) {
     boolean isRequired = field.is(Trait.PRIMARY_KEY) || field.is(Trait.NOT_NULL);
     return SqlServerTypes.declare(field.type(), isIndexed) + (isRequired ? "" : " null");
+  }
+
+  @Override
+  protected ColumnType usualDecimal() {
+    return Sql.bounded(ColumnType.ANY_DECIMAL);
   }
 
   @Override
