@@ -28,7 +28,7 @@ final class PostgresTraining {
 
   private PostgresTraining() {}
 
-  static void run() throws IOException {
+  static void run() {
     try (Socket unconnected = new Socket()) {
       unconnected.setTcpNoDelay(true);
       // What SCRAM does with a password.
@@ -37,8 +37,11 @@ final class PostgresTraining {
       for (String member : ONE_OF_EACH_JAR) {
         loadUsualClasses(Class.forName(member));
       }
-    } catch (GeneralSecurityException | ClassNotFoundException | URISyntaxException e) {
-      throw new IOException(e);
+    } catch (GeneralSecurityException
+        | ClassNotFoundException
+        | URISyntaxException
+        | IOException _) {
+      // That costs only the speed of such a run, and the rest of the training is still of use.
     }
   }
 
