@@ -3,12 +3,15 @@ package io.tabledelta.connectors.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tabledelta.Merge;
+import io.tabledelta.TableDelta;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Field.Trait;
 import io.tabledelta.column.Rows;
 import io.tabledelta.column.Schema;
+import io.tabledelta.connectors.location.Tables;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.spi.CommitUnknownException;
 import io.tabledelta.spi.Destination.Access;
@@ -17,6 +20,8 @@ import io.tabledelta.spi.Edit.Action;
 import io.tabledelta.spi.Load;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -219,6 +224,22 @@ class SqlServerProtocolTest extends DatabaseFixture {
         .doesNotContainIgnoringCase("begin tran");
     assertThat(peer.staged.get("#tabledelta_stage_1"))
         .containsExactly("1|" + "x".repeat(9000) + "|0");
+  }
+
+  @Test
+  void aCreatedDecimalHasRoomForTheSourcesNumbers() throws IOException {
+    peer.on("create table", TdsPeer.error(new TdsBuffer(), 262, "Permission denied."));
+    Path source =
+        Files.writeString(
+            folder.resolve("source.csv"), "k,a,b,c\n1,2.5,%s,0.%1$s".formatted("7".repeat(23)));
+    Merge merge = TableDelta.merge(Tables.open(source.toString()), table("made")).key("k").create();
+
+    assertThatThrownBy(merge::run).hasMessageContaining("Permission denied");
+    assertThat(peer.statements)
+        .anyMatch(
+            sql ->
+                sql.contains(
+                    "[a] decimal(38,18) null, [b] decimal(38,7) null, [c] decimal(38,30)"));
   }
 
   @Test

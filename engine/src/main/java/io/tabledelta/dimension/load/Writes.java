@@ -1,6 +1,4 @@
 package io.tabledelta.dimension.load;
-import java.util.stream.Stream;
-import io.tabledelta.spi.Edit;
 
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Rows;
@@ -10,16 +8,19 @@ import io.tabledelta.dimension.Job;
 import io.tabledelta.dimension.history.Fold;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.result.Summary;
+import io.tabledelta.spi.Edit;
 import io.tabledelta.spi.Load;
 import io.tabledelta.spi.Run;
 import io.tabledelta.value.Texts;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** All that one load writes: for its special members, and then for its source. */
 final class Writes {
-/** Edits are few if the table has this many times their rows. */
- private static final int FEW = 4;
+  /** Edits are few if the table has this many times their rows. */
+  private static final int FEW = 4;
+
   private final Terms terms;
   private final Fold fold;
   private final Surrogates surrogates;
