@@ -1,6 +1,8 @@
 package io.tabledelta.column;
 
 import io.tabledelta.memory.Allocator;
+import java.util.Iterator;
+import java.util.function.Function;
 
 /** A few rows in working form: one {@link Cells} for each column of a schema, all of one size. */
 public record Rows(Schema schema, Cells[] columns) implements AutoCloseable {
@@ -10,6 +12,22 @@ public record Rows(Schema schema, Cells[] columns) implements AutoCloseable {
       columns[c] = new Cells(schema.field(c).type(), allocator);
     }
     return new Rows(schema, columns);
+  }
+
+  /** The rows that are made of each item, and not before they are asked for. */
+  public static <T> Iterator<Rows> ofEach(Iterable<T> items, Function<T, Rows> making) {
+    Iterator<T> next = items.iterator();
+    return new Iterator<>() {
+      @Override
+      public boolean hasNext() {
+        return next.hasNext();
+      }
+
+      @Override
+      public Rows next() {
+        return making.apply(next.next());
+      }
+    };
   }
 
   public int size() {

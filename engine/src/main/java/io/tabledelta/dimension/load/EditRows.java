@@ -40,21 +40,14 @@ final class EditRows implements Iterable<Rows> {
     rewind.run();
     Judge judge = new Judge(review.terms, review.comparison.newPairs());
     Rows rows = Rows.empty(schema, review.terms.allocator());
-    Iterator<Stretch> next = stretches.iterator();
-    return new Iterator<>() {
-      @Override
-      public boolean hasNext() {
-        return next.hasNext();
-      }
-
-      @Override
-      public Rows next() {
-        Workers.checkCancelled();
-        review.comparison.load(next.next(), judge.pairs);
-        fill(judge, rows);
-        return rows;
-      }
-    };
+    return Rows.ofEach(
+        stretches,
+        stretch -> {
+          Workers.checkCancelled();
+          review.comparison.load(stretch, judge.pairs);
+          fill(judge, rows);
+          return rows;
+        });
   }
 
   private void fill(Judge judge, Rows rows) {

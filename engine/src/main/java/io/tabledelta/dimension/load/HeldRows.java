@@ -27,19 +27,12 @@ record HeldRows(Schema schema, List<Batch> batches, Allocator allocator) impleme
   @Override
   public Iterator<Rows> iterator() {
     Rows rows = Rows.empty(schema, allocator);
-    Iterator<Batch> next = batches.iterator();
-    return new Iterator<>() {
-      @Override
-      public boolean hasNext() {
-        return next.hasNext();
-      }
-
-      @Override
-      public Rows next() {
-        rows.clear();
-        next.next().read(schema.allColumns(), rows.columns());
-        return rows;
-      }
-    };
+    return Rows.ofEach(
+        batches,
+        batch -> {
+          rows.clear();
+          batch.read(schema.allColumns(), rows.columns());
+          return rows;
+        });
   }
 }

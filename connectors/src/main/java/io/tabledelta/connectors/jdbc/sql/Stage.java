@@ -12,7 +12,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -56,7 +55,10 @@ final class Stage {
     Schema schema = new Schema(staged.stream().map(Column::field).toList());
     try (Cells positions = new Cells(ColumnType.BIGINT, run.allocator())) {
       long loaded =
-          dialect.bulkLoad(this.name, staged, () -> numbered(rows.iterator(), schema, positions));
+          dialect.bulkLoad(
+              this.name,
+              staged,
+              () -> Rows.ofEach(rows, some -> numbered(some, schema, positions)));
       if (loaded != size) {
         throw new SQLException("%d rows were staged, but %d arrived".formatted(size, loaded));
       }
@@ -66,32 +68,21 @@ final class Stage {
     }
   }
 
-  private Iterator<Rows> numbered(Iterator<Rows> source, Schema schema, Cells positions) {
-    return new Iterator<>() {
-      @Override
-      public boolean hasNext() {
-        return source.hasNext();
+  private Rows numbered(Rows rows, Schema schema, Cells positions) {
+    positions.clear();
+    BitSet nulls = new BitSet();
+    for (int row = 0; row < rows.size(); row++) {
+      positions.addWord(size++);
+      for (int c = 0; c < matched; c++) {
+        nulls.set(c, rows.column(c).isNull(row));
       }
-
-      @Override
-      public Rows next() {
-        Rows rows = source.next();
-        positions.clear();
-        BitSet nulls = new BitSet();
-        for (int row = 0; row < rows.size(); row++) {
-          positions.addWord(size++);
-          for (int c = 0; c < matched; c++) {
-            nulls.set(c, rows.column(c).isNull(row));
-          }
-          if (!nullPatterns.contains(nulls)) {
-            nullPatterns.add((BitSet) nulls.clone());
-          }
-        }
-        Cells[] all = Arrays.copyOf(rows.columns(), columns.size() + 1);
-        all[columns.size()] = positions;
-        return new Rows(schema, all);
+      if (!nullPatterns.contains(nulls)) {
+        nullPatterns.add((BitSet) nulls.clone());
       }
-    };
+    }
+    Cells[] all = Arrays.copyOf(rows.columns(), columns.size() + 1);
+    all[columns.size()] = positions;
+    return new Rows(schema, all);
   }
 
   String name() {
