@@ -67,7 +67,7 @@ final class DuplicateReport {
           + "\". Correct them, or name a column that breaks the tie.";
     }
     return isOld
-        ? "Add a column to --key, or correct the rows: in a dimension, a key has one current row. A diff can also use --duplicates pair."
+        ? "Add a column to --key, or correct the rows. In a dimension a key has one current row, which --valid-to or --current tells. A diff can also use --duplicates pair."
         : "Add a column to --key, correct the rows, or use --duplicates latest:COLUMN or --duplicates pair (diff only).";
   }
 }
