@@ -190,6 +190,25 @@
                   <stripType>true</stripType>
                 </configuration>
               </execution>
+              <execution>
+                <!-- MariaDB's driver carries no text of its licence, which asks for one. -->
+                <id>lgpl-text</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.codehaus.mojo</groupId>
+                      <artifactId>license-maven-plugin</artifactId>
+                      <version>2.7.0</version>
+                    </artifactItem>
+                  </artifactItems>
+                  <includes>META-INF/licenses/lgpl_v2_1/license.txt</includes>
+                  <outputDirectory>${project.build.directory}/licenses/mariadb-java-client</outputDirectory>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
           <plugin>

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.memory.Allocator;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 
 class FingerprintsTest {
@@ -29,7 +30,8 @@ class FingerprintsTest {
       coded.addCoded(codes, dictionary.terms());
       Fingerprints plain = of(ids, 0, key);
       plain.add(cells, 1);
-      assertThat(coded.terms()).isEqualTo(plain.terms()).doesNotHaveDuplicates();
+      assertThat(coded.terms()).isEqualTo(plain.terms());
+      assertThat(Arrays.copyOf(coded.low(), codes.length)).doesNotHaveDuplicates();
     }
   }
 
