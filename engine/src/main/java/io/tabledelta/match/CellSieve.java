@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  */
 final class CellSieve implements Sieve {
   /** Few enough that both sides' cells stay in the cache. */
-  private static final int CELLS_AT_ONCE = 4096;
+  private static final int CELLS_AT_ONCE = 1536;
 
   /** Where most rows differ, sifting only reads them twice. So many parts then go unsifted. */
   private static final int REST = 15;

@@ -44,13 +44,14 @@ record Marks(long address, int size) {
     return size;
   }
 
-  /** How many rows have one of these marks. */
-  int count(int marks) {
-    long wanted = ONES * marks;
-    int count = 0;
+  /** How many rows have this mark. */
+  int count(int mark) {
+    int bit = Integer.numberOfTrailingZeros(mark);
+    long count = 0;
     for (int first = 0; first < size; first += Long.BYTES) {
-      count += Long.bitCount(Memory.getLong(address + first) & wanted);
+      // The product's highest byte is the sum of all eight.
+      count += (Memory.getLong(address + first) >>> bit & ONES) * ONES >>> 56;
     }
-    return count;
+    return (int) count;
   }
 }
