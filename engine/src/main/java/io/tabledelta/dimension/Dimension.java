@@ -14,20 +14,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A table, and those of its columns that have a job of their own. Columns go by position. */
+/** A table, and those of its columns that have a duty of their own. Columns go by position. */
 public final class Dimension {
   public static final int NONE = -1;
 
   /** More surrogate keys than this at zero or below are ordinary ones, not special members. */
   public static final int MOST_SPECIAL_MEMBERS = 20;
 
-  /** The jobs that tell a key's versions apart. */
-  public static final List<Job> HISTORY = List.of(Job.START, Job.END, Job.CURRENT, Job.VERSION);
+  /** The duties that tell a key's versions apart. */
+  public static final List<Duty> HISTORY =
+      List.of(Duty.START, Duty.END, Duty.CURRENT, Duty.VERSION);
 
   private final String table;
   private final Schema schema;
   private final Heading heading;
-  private final int[] jobs = new int[Job.values().length];
+  private final int[] duties = new int[Duty.values().length];
 
   /** For each column that is taken, the option that took it. */
   private final Map<Integer, String> taken = new HashMap<>();
@@ -41,22 +42,24 @@ public final class Dimension {
     this.table = table;
     this.schema = schema;
     this.heading = new Heading(table, schema);
-    for (Job job : Job.values()) {
-      String name = job.namedIn(options);
-      jobs[job.ordinal()] = name == null ? NONE : take(name, job.option());
+    for (Duty duty : Duty.values()) {
+      String name = duty.namedIn(options);
+      duties[duty.ordinal()] = name == null ? NONE : take(name, duty.option());
     }
     options.previous.entries().forEach(entry -> take(entry.value(), "--type3"));
     options.stamps.entries().forEach(entry -> take(entry.column(), "--stamp"));
     options.insertStamps.entries().forEach(entry -> take(entry.column(), "--stamp-insert"));
-    for (Job job : Job.values()) {
-      int usual = has(job) ? NONE : usualColumn(job, options);
-      if (usual != NONE && !fed.contains(usual) && taken.putIfAbsent(usual, job.option()) == null) {
-        jobs[job.ordinal()] = usual;
+    for (Duty duty : Duty.values()) {
+      int usual = has(duty) ? NONE : usualColumn(duty, options);
+      if (usual != NONE
+          && !fed.contains(usual)
+          && taken.putIfAbsent(usual, duty.option()) == null) {
+        duties[duty.ordinal()] = usual;
       }
     }
   }
 
-  /** How two tables' columns pair by name alone, before any has a role or a job. */
+  /** How two tables' columns pair by name alone, before any has a role or a duty. */
   public static Plan pairByName(Heading older, Heading newer, Settings settings) {
     Settings bare = new Settings();
     bare.key = settings.key;
@@ -85,13 +88,13 @@ public final class Dimension {
     return column;
   }
 
-  private int usualColumn(Job job, DimensionOptions options) {
-    if (job == Job.SURROGATE) {
+  private int usualColumn(Duty duty, DimensionOptions options) {
+    if (duty == Duty.SURROGATE) {
       int[] primary = schema.columnsWith(Trait.PRIMARY_KEY);
       // A file has no primary key, so the column that --create made is known by its name.
       return primary.length == 0 ? find("sk") : primary.length == 1 ? primary[0] : NONE;
     }
-    String name = job.usualName(options);
+    String name = duty.usualName(options);
     int column = name == null ? NONE : find(name);
     return column != NONE && schema.field(column).is(Trait.GENERATED) ? NONE : column;
   }
@@ -113,27 +116,27 @@ public final class Dimension {
     return schema;
   }
 
-  public boolean has(Job job) {
-    return column(job) != NONE;
+  public boolean has(Duty duty) {
+    return column(duty) != NONE;
   }
 
-  /** The column with this job, or {@link #NONE}. */
-  public int column(Job job) {
-    return jobs[job.ordinal()];
+  /** The column with this duty, or {@link #NONE}. */
+  public int column(Duty duty) {
+    return duties[duty.ordinal()];
   }
 
-  public Field field(Job job) {
-    return schema.field(column(job));
+  public Field field(Duty duty) {
+    return schema.field(column(duty));
   }
 
-  /** The columns that have one of these jobs. */
-  public int[] columns(List<Job> some) {
+  /** The columns that have one of these duties. */
+  public int[] columns(List<Duty> some) {
     return some.stream().filter(this::has).mapToInt(this::column).toArray();
   }
 
   /** The column by which other tables know a row, or {@link #NONE}. */
   public int identifier() {
-    return column(has(Job.SURROGATE) ? Job.SURROGATE : Job.DBT_ID);
+    return column(has(Duty.SURROGATE) ? Duty.SURROGATE : Duty.DBT_ID);
   }
 
   /** The columns that are never paired with a source's. */
@@ -143,11 +146,11 @@ public final class Dimension {
 
   /** Whether a key may have several rows. */
   public boolean keepsHistory() {
-    return has(Job.START) || has(Job.VERSION) || canEndRows();
+    return has(Duty.START) || has(Duty.VERSION) || canEndRows();
   }
 
   /** Whether a row can show by itself that it is no longer current. */
   public boolean canEndRows() {
-    return has(Job.END) || has(Job.CURRENT);
+    return has(Duty.END) || has(Duty.CURRENT);
   }
 }

@@ -1,6 +1,6 @@
 package io.tabledelta.spark;
 
-import static io.tabledelta.dimension.Job.SURROGATE;
+import static io.tabledelta.dimension.Duty.SURROGATE;
 import static java.util.Objects.requireNonNullElse;
 
 import io.tabledelta.Diff;

@@ -1,6 +1,6 @@
 package io.tabledelta.spark;
 
-import static io.tabledelta.dimension.Job.SURROGATE;
+import static io.tabledelta.dimension.Duty.SURROGATE;
 
 import io.tabledelta.DimensionRequest.Saved;
 import io.tabledelta.dimension.Dimension;
@@ -43,7 +43,7 @@ final class WholeTable {
         job.partitions());
   }
 
-  /** One record: the greatest value of each column that has a job, and NULL for the others. */
+  /** One record: the greatest value of each column that has a duty, and NULL for the others. */
   static Parcel greatest(Job job, Dataset<Row> rows) {
     Set<Integer> reserved = job.dimension().reserved();
     StructField[] fields = job.older().type().fields();

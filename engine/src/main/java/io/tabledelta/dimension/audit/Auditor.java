@@ -5,7 +5,7 @@ import io.tabledelta.column.Rows;
 import io.tabledelta.column.Schema;
 import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.DimensionOptions;
-import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.Duty;
 import io.tabledelta.dimension.audit.Lineage.Version;
 import io.tabledelta.dimension.history.Counter;
 import io.tabledelta.dimension.history.History;
@@ -67,7 +67,7 @@ public final class Auditor {
     int[] values =
         Schema.union(
             Plan.oldColumns(type2.isEmpty() ? plan.compared() : type2),
-            dimension.columns(List.of(Job.MARK)));
+            dimension.columns(List.of(Duty.MARK)));
     this.history = new History(table, dimension, options, settings.zone, time, run.allocator());
     this.key = plan.keys();
     this.keys = new Keys(plan, table, table, settings, run.allocator());
@@ -177,7 +177,7 @@ public final class Auditor {
           .filter(version -> version.isOpen() || version.flagDisagrees())
           .toList();
     }
-    ToLongFunction<Version> rank = dimension.has(Job.VERSION) ? Version::number : Version::start;
+    ToLongFunction<Version> rank = dimension.has(Duty.VERSION) ? Version::number : Version::start;
     long latest = versions.stream().mapToLong(rank).max().orElseThrow();
     return versions.stream().filter(version -> rank.applyAsLong(version) == latest).toList();
   }
@@ -197,11 +197,11 @@ public final class Auditor {
 
   /** {@code reach} is the earlier version that ends last. */
   private void inspect(Version previous, Version reach, Version version) {
-    boolean hasRanges = dimension.has(Job.START) && dimension.has(Job.END);
+    boolean hasRanges = dimension.has(Duty.START) && dimension.has(Duty.END);
     long slack = slack();
     if (hasRanges
         ? version.start() + slack < reach.end()
-        : dimension.has(Job.START) && version.start() == previous.start()) {
+        : dimension.has(Duty.START) && version.start() == previous.start()) {
       note(Issue.OVERLAP, List.of(hasRanges ? reach : previous, version));
     } else if (hasRanges && version.start() - slack > reach.end()) {
       note(Issue.GAP, List.of(reach, version));
@@ -232,11 +232,12 @@ public final class Auditor {
 
   private String describe(Version version) {
     StringJoiner facts = new StringJoiner(", ", " (", ")").setEmptyValue("");
-    if (dimension.has(Job.SURROGATE)) {
-      int column = dimension.column(Job.SURROGATE);
+    if (dimension.has(Duty.SURROGATE)) {
+      int column = dimension.column(Duty.SURROGATE);
       shown.column(column).clear();
       lineage.read(version, column, shown.column(column));
-      facts.add(dimension.field(Job.SURROGATE).name() + " " + Values.text(shown.column(column), 0));
+      facts.add(
+          dimension.field(Duty.SURROGATE).name() + " " + Values.text(shown.column(column), 0));
     }
     if (version.start() != Timeline.BEGINNING) {
       facts.add("from " + history.timeline().show(version.start()));

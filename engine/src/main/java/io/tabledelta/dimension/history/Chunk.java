@@ -6,7 +6,7 @@ import io.tabledelta.column.Field;
 import io.tabledelta.column.Rows;
 import io.tabledelta.column.StoredBatch;
 import io.tabledelta.dimension.Dimension;
-import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.Duty;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.value.Values;
 import java.util.BitSet;
@@ -115,13 +115,13 @@ public final class Chunk implements Batch {
   public String locate(int row) {
     String own = origins == null ? batch.locate(row) : null;
     String place = own != null ? own : "row " + (before + origin(row) + 1);
-    if (!dimension.has(Job.SURROGATE)) {
+    if (!dimension.has(Duty.SURROGATE)) {
       return place;
     }
-    Field surrogate = dimension.field(Job.SURROGATE);
+    Field surrogate = dimension.field(Duty.SURROGATE);
     try (Cells cell = new Cells(surrogate.type(), allocator)) {
       batch.read(
-          new int[] {dimension.column(Job.SURROGATE)}, new int[] {row}, 0, 1, new Cells[] {cell});
+          new int[] {dimension.column(Duty.SURROGATE)}, new int[] {row}, 0, 1, new Cells[] {cell});
       return "%s (%s %s)".formatted(place, surrogate.name(), Values.text(cell, 0));
     }
   }

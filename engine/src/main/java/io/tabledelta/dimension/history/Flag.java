@@ -4,7 +4,7 @@ import io.tabledelta.column.Cells;
 import io.tabledelta.column.Field;
 import io.tabledelta.dimension.DimensionOptions;
 import io.tabledelta.dimension.DimensionOptions.Spelling;
-import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.Duty;
 import io.tabledelta.dimension.convert.Among;
 import io.tabledelta.dimension.convert.Constants;
 import io.tabledelta.memory.Allocator;
@@ -72,17 +72,17 @@ public final class Flag {
   Flag(
       Input table,
       int column,
-      Job job,
+      Duty duty,
       DimensionOptions options,
       ZoneId zone,
       Allocator allocator) {
     this.table = table;
     this.column = column;
     this.field = table.schema().field(column);
-    this.option = job.option();
+    this.option = duty.option();
     this.zone = zone;
     this.allocator = allocator;
-    Spelling named = job == Job.CURRENT ? options.currentSpelling : null;
+    Spelling named = duty == Duty.CURRENT ? options.currentSpelling : null;
     this.given = named != null || field.type().kind().isText() ? named : new Spelling("1", "0");
     boolean isNarrow = field.type().size() > 0 && field.type().size() < "false".length();
     this.preferred = isNarrow ? new Spelling("Y", "N") : HABITS.get(options.isDbtSnapshot ? 1 : 0);

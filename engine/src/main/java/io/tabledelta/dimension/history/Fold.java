@@ -5,7 +5,7 @@ import io.tabledelta.column.Cells;
 import io.tabledelta.column.Rows;
 import io.tabledelta.column.Schema;
 import io.tabledelta.dimension.Dimension;
-import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.Duty;
 import io.tabledelta.dimension.history.VersionScan.Scanned;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Memory;
@@ -120,7 +120,7 @@ public final class Fold {
   private void contend(long notes, long place, Scanned scanned, int row) {
     Versions versions = scanned.versions();
     long rank = rank(versions, row);
-    long tieBreaker = dimension.has(Job.VERSION) ? versions.number(row) : scanned.position(row);
+    long tieBreaker = dimension.has(Duty.VERSION) ? versions.number(row) : scanned.position(row);
     int count = Memory.getInt(notes + COUNT);
     Memory.putInt(notes + COUNT, count + 1);
     if (count > 0) {
@@ -178,13 +178,13 @@ public final class Fold {
 
   private long rank(Versions versions, int row) {
 
-    if (dimension.has(Job.END)) {
+    if (dimension.has(Duty.END)) {
       return versions.storedEnd(row);
     }
-    if (dimension.has(Job.VERSION)) {
+    if (dimension.has(Duty.VERSION)) {
       return versions.number(row);
     }
-    return dimension.has(Job.START) ? versions.start(row) : versions.surrogate(row);
+    return dimension.has(Duty.START) ? versions.start(row) : versions.surrogate(row);
   }
 
   private void drop(long place) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.tabledelta.column.Kind;
 import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.DimensionOptions;
-import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.Duty;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.scan.Input;
@@ -17,9 +17,16 @@ import java.util.Map;
 
 /** How one table says when each of its rows held, and what a scan of it has shown of its habits. */
 public final class History {
-  /** The jobs whose columns {@link Versions} reads. */
-  private static final List<Job> READ =
-      List.of(Job.START, Job.END, Job.CURRENT, Job.VERSION, Job.SURROGATE, Job.MARK, Job.INFERRED);
+  /** The duties whose columns {@link Versions} reads. */
+  private static final List<Duty> READ =
+      List.of(
+          Duty.START,
+          Duty.END,
+          Duty.CURRENT,
+          Duty.VERSION,
+          Duty.SURROGATE,
+          Duty.MARK,
+          Duty.INFERRED);
 
   /** An end so far ahead is taken for a table's way to say that there is none. */
   private static final long FAR_AHEAD = 3653 * Timeline.DAY;
@@ -39,7 +46,7 @@ public final class History {
 
   private final long horizon;
   private final long closedTick;
-  private final Map<Job, Flag> flags = new EnumMap<>(Job.class);
+  private final Map<Duty, Flag> flags = new EnumMap<>(Duty.class);
 
   public History(
       Input table,
@@ -66,9 +73,9 @@ public final class History {
     this.horizon =
         options.openEnd == null ? Math.max(now, timeline.of(clock)) + FAR_AHEAD : Timeline.NO_END;
     this.closedTick = options.closedRanges == null ? 0 : Timeline.length(options.closedRanges);
-    for (Job job : List.of(Job.CURRENT, Job.MARK, Job.INFERRED)) {
-      if (dimension.has(job)) {
-        flags.put(job, new Flag(table, dimension.column(job), job, options, zone, allocator));
+    for (Duty duty : List.of(Duty.CURRENT, Duty.MARK, Duty.INFERRED)) {
+      if (dimension.has(duty)) {
+        flags.put(duty, new Flag(table, dimension.column(duty), duty, options, zone, allocator));
       }
     }
     requireSense(dimension, options);
@@ -77,26 +84,26 @@ public final class History {
   /** The line that a table's times lie on. */
   public static Timeline timeline(Dimension dimension, ZoneId zone) {
     boolean isZoned = false;
-    for (Job job : List.of(Job.END, Job.START)) {
-      if (dimension.has(job)) {
-        DateWriter.requireDates(dimension.field(job), job.option());
-        isZoned = dimension.field(job).type().kind() == Kind.INSTANT;
+    for (Duty duty : List.of(Duty.END, Duty.START)) {
+      if (dimension.has(duty)) {
+        DateWriter.requireDates(dimension.field(duty), duty.option());
+        isZoned = dimension.field(duty).type().kind() == Kind.INSTANT;
       }
     }
     return new Timeline(zone, isZoned);
   }
 
   private static void requireSense(Dimension dimension, DimensionOptions options) {
-    if (!dimension.has(Job.END) && (options.openEnd != null || options.closedRanges != null)) {
+    if (!dimension.has(Duty.END) && (options.openEnd != null || options.closedRanges != null)) {
       throw new TableDeltaException(
           "%s needs a column for the end of a range. Name it with --valid-to."
               .formatted(options.openEnd != null ? "--open-end" : "--closed-ranges"));
     }
-    if (!dimension.has(Job.START) && options.firstValidFrom != null) {
+    if (!dimension.has(Duty.START) && options.firstValidFrom != null) {
       throw new TableDeltaException(
           "--first-valid-from needs a column for the start of a range. Name it with --valid-from.");
     }
-    if (dimension.has(Job.VERSION) && !Counter.suits(dimension.field(Job.VERSION))) {
+    if (dimension.has(Duty.VERSION) && !Counter.suits(dimension.field(Duty.VERSION))) {
       throw new TableDeltaException(
           "--version-column needs a column of whole numbers. Name another.");
     }
@@ -123,8 +130,8 @@ public final class History {
     return dimension.columns(READ);
   }
 
-  public Flag flag(Job job) {
-    return requireNonNull(flags.get(job));
+  public Flag flag(Duty duty) {
+    return requireNonNull(flags.get(duty));
   }
 
   /** How much earlier than its range an end is stored: a tick if ranges are closed, else 0. */

@@ -3,7 +3,7 @@ package io.tabledelta.dimension.history;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Rows;
 import io.tabledelta.dimension.Dimension;
-import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.Duty;
 import io.tabledelta.spi.Load;
 import java.util.Map;
 import java.util.TreeMap;
@@ -32,7 +32,7 @@ public final class Survey {
   }
 
   void observe(Versions versions, int size, IntFunction<Cells> column) {
-    boolean hasEnd = history.dimension.has(Job.END);
+    boolean hasEnd = history.dimension.has(Duty.END);
     OpenEnd last = null;
     long lastEnd = 0;
     for (int row = 0; row < size; row++) {
@@ -51,7 +51,7 @@ public final class Survey {
       }
       if (hasEnd && history.isOpen(end)) {
         if (last == null || end != lastEnd) {
-          last = openEnd(end, column.apply(history.dimension.column(Job.END)), row);
+          last = openEnd(end, column.apply(history.dimension.column(Duty.END)), row);
           lastEnd = end;
         }
         // Special members have a say only where there are no other rows.
@@ -75,12 +75,12 @@ public final class Survey {
   public boolean observeRest(Load load) {
     observeGreatest(load);
     // Unless the greatest end is open, only NULL is, and another scan would show nothing new.
-    if (history.dimension.has(Job.END)
+    if (history.dimension.has(Duty.END)
         && (openEnds.floorKey(Timeline.FOREVER) != null
-            || history.dimension.field(Job.END).type().kind().isText())) {
+            || history.dimension.field(Duty.END).type().kind().isText())) {
       DateReader reader =
-          new DateReader(history.table, history.dimension.column(Job.END), history.timeline);
-      load.readDistinct(history.dimension.field(Job.END), ends -> observeEnds(ends, reader));
+          new DateReader(history.table, history.dimension.column(Duty.END), history.timeline);
+      load.readDistinct(history.dimension.field(Duty.END), ends -> observeEnds(ends, reader));
     }
     return openEnds.size() <= 1 || history.options.openEnd != null;
   }
@@ -102,9 +102,9 @@ public final class Survey {
     try (Rows greatest = Rows.empty(dimension.schema(), history.allocator)) {
       IntPredicate tells =
           column ->
-              column == dimension.column(Job.START)
-                  || column == dimension.column(Job.END)
-                  || (column == dimension.column(Job.SURROGATE)
+              column == dimension.column(Duty.START)
+                  || column == dimension.column(Duty.END)
+                  || (column == dimension.column(Duty.SURROGATE)
                       ? dimension.schema().field(column).type().kind().isNumber()
                       : dimension.schema().field(column).type().kind().isText());
       int[] asked = IntStream.of(history.columns()).filter(tells).toArray();
@@ -124,7 +124,7 @@ public final class Survey {
       if (!history.isOpen(versions.storedEnd(0))) {
         latestTime = Math.max(latestTime, versions.end(0));
       } else if (versions.storedEnd(0) != Timeline.NO_END) {
-        openEnd(versions.storedEnd(0), greatest.column(dimension.column(Job.END)), 0);
+        openEnd(versions.storedEnd(0), greatest.column(dimension.column(Duty.END)), 0);
       }
     }
   }

@@ -3,7 +3,7 @@ package io.tabledelta.dimension.history;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Kind;
-import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.Duty;
 import io.tabledelta.dimension.convert.Constants;
 import io.tabledelta.error.TableDeltaException;
 import java.util.ArrayList;
@@ -30,9 +30,9 @@ public final class Times {
     this.timeline = history.timeline;
     this.step = stepForNewText(history);
     long coarsest = 1;
-    for (Job job : List.of(Job.START, Job.END)) {
-      if (history.dimension.has(job)) {
-        columns.add(writer(job));
+    for (Duty duty : List.of(Duty.START, Duty.END)) {
+      if (history.dimension.has(duty)) {
+        columns.add(writer(duty));
         coarsest = Math.max(coarsest, columns.getLast().tick());
       }
     }
@@ -58,10 +58,10 @@ public final class Times {
     return asOf.contains(":") || history.options.changedAt != null ? Timeline.SECOND : Timeline.DAY;
   }
 
-  /** A writer for the column with this job. */
-  public DateWriter writer(Job job) {
+  /** A writer for the column with this duty. */
+  public DateWriter writer(Duty duty) {
     return new DateWriter(
-        history.dimension.field(job), timeline, history.dateHabit, step, history.allocator);
+        history.dimension.field(duty), timeline, history.dateHabit, step, history.allocator);
   }
 
   /** One cell with the load time, cut to the tick of this column. */
@@ -113,7 +113,7 @@ public final class Times {
 
   /** One cell with the end of a row that has not ended. */
   public Cells openEndCell() {
-    Field field = history.dimension.field(Job.END);
+    Field field = history.dimension.field(Duty.END);
     Cells cell = new Cells(field.type(), history.allocator);
     String given = history.options.openEnd;
     String stored = survey.spelling(openEnd);
@@ -134,14 +134,14 @@ public final class Times {
       throw new TableDeltaException(
           "\"%s\" holds only days. Give --open-end as a date.".formatted(field.name()));
     } else {
-      writer(Job.END).add(openEnd, cell);
+      writer(Duty.END).add(openEnd, cell);
     }
     return cell;
   }
 
   /** Whether a row that ended at this time would look as if it had not. */
   public boolean looksOpen(long time) {
-    return history.dimension.has(Job.END) && (time >= openEnd || history.isOpen(time));
+    return history.dimension.has(Duty.END) && (time >= openEnd || history.isOpen(time));
   }
 
   /** Whether the end of a key's last row is neither open nor past. */

@@ -4,7 +4,7 @@ import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.DimensionOptions;
-import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.Duty;
 import io.tabledelta.dimension.history.Flag.State;
 import io.tabledelta.value.Values;
 import java.util.Arrays;
@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 public final class Versions {
   private final History history;
   private final Dimension dimension;
-  private final Map<Job, DateReader> dates = new EnumMap<>(Job.class);
-  private final Map<Job, Counter> counters = new EnumMap<>(Job.class);
-  private final Map<Job, Flag.Reader> flags = new EnumMap<>(Job.class);
+  private final Map<Duty, DateReader> dates = new EnumMap<>(Duty.class);
+  private final Map<Duty, Counter> counters = new EnumMap<>(Duty.class);
+  private final Map<Duty, Flag.Reader> flags = new EnumMap<>(Duty.class);
   private final long[] starts = filled(Timeline.BEGINNING);
   private final long[] ends = filled(Timeline.NO_END);
   private final long[] numbers = filled(Counter.NO_NUMBER);
@@ -33,16 +33,16 @@ public final class Versions {
   public Versions(History history) {
     this.history = history;
     this.dimension = history.dimension;
-    this.hasEnd = dimension.has(Job.END);
-    this.hasFlag = dimension.has(Job.CURRENT);
-    for (Job job : Job.values()) {
-      if (dimension.has(job)) {
-        int column = dimension.column(job);
-        switch (job) {
+    this.hasEnd = dimension.has(Duty.END);
+    this.hasFlag = dimension.has(Duty.CURRENT);
+    for (Duty duty : Duty.values()) {
+      if (dimension.has(duty)) {
+        int column = dimension.column(duty);
+        switch (duty) {
           case START, END ->
-              dates.put(job, new DateReader(history.table, column, history.timeline));
-          case VERSION, SURROGATE -> counters.put(job, new Counter(history.table, column));
-          case CURRENT, MARK, INFERRED -> flags.put(job, history.flag(job).reader());
+              dates.put(duty, new DateReader(history.table, column, history.timeline));
+          case VERSION, SURROGATE -> counters.put(duty, new Counter(history.table, column));
+          case CURRENT, MARK, INFERRED -> flags.put(duty, history.flag(duty).reader());
           case DBT_ID, DBT_UPDATED -> {}
         }
       }
@@ -64,20 +64,21 @@ public final class Versions {
   /** Reads the next rows, given the cells of any of {@link History#columns}. */
   public void load(IntFunction<Cells> column) {
     dates.forEach(
-        (job, reader) -> readDates(reader, column.apply(dimension.column(job)), job == Job.START));
+        (duty, reader) ->
+            readDates(reader, column.apply(dimension.column(duty)), duty == Duty.START));
     counters.forEach(
-        (job, counter) -> {
-          Cells cells = column.apply(dimension.column(job));
-          long[] into = job == Job.VERSION ? numbers : surrogates;
+        (duty, counter) -> {
+          Cells cells = column.apply(dimension.column(duty));
+          long[] into = duty == Duty.VERSION ? numbers : surrogates;
           for (int row = 0; row < cells.size(); row++) {
             into[row] = counter.read(cells, row);
           }
         });
     flags.forEach(
-        (job, reader) ->
+        (duty, reader) ->
             reader.read(
-                column.apply(dimension.column(job)),
-                job == Job.CURRENT ? current : job == Job.MARK ? marks : inferred));
+                column.apply(dimension.column(duty)),
+                duty == Duty.CURRENT ? current : duty == Duty.MARK ? marks : inferred));
   }
 
   private void readDates(DateReader reader, Cells cells, boolean isStart) {
@@ -150,32 +151,32 @@ public final class Versions {
   /** What keeps a load from trusting the row, with the remedy; null if nothing does. */
   public @Nullable String fault(int row, IntFunction<Cells> column) {
     if (hasUnknownFlag(row)) {
-      DimensionOptions.Spelling spelling = history.flag(Job.CURRENT).spelling();
+      DimensionOptions.Spelling spelling = history.flag(Duty.CURRENT).spelling();
       return "%s, which is neither %s nor %s. Correct it, or give the two values as --current %s=YES/NO."
           .formatted(
-              show(Job.CURRENT, row, column),
+              show(Duty.CURRENT, row, column),
               spelling.yes(),
               spelling.no(),
-              dimension.field(Job.CURRENT).name());
+              dimension.field(Duty.CURRENT).name());
     }
     if (flagDisagrees(row)) {
       return "%s, but %s%s. Correct the flag or the date, or name an end that is open with --open-end."
           .formatted(
-              show(Job.CURRENT, row, column),
-              show(Job.END, row, column),
+              show(Duty.CURRENT, row, column),
+              show(Duty.END, row, column),
               history.givenOpenEnd == Timeline.NO_END
                   ? ""
                   : " and an open end is " + history.timeline.show(history.givenOpenEnd));
     }
-    return numbers[row] == Counter.NO_NUMBER && dimension.has(Job.VERSION)
-        ? show(Job.VERSION, row, column) + ", which is no version number. Correct it."
+    return numbers[row] == Counter.NO_NUMBER && dimension.has(Duty.VERSION)
+        ? show(Duty.VERSION, row, column) + ", which is no version number. Correct it."
         : null;
   }
 
-  private String show(Job job, int row, IntFunction<Cells> column) {
+  private String show(Duty duty, int row, IntFunction<Cells> column) {
 
     return "\"%s\" is %s"
         .formatted(
-            dimension.field(job).name(), Values.show(column.apply(dimension.column(job)), row));
+            dimension.field(duty).name(), Values.show(column.apply(dimension.column(duty)), row));
   }
 }

@@ -8,9 +8,9 @@ import io.tabledelta.column.Names;
 import io.tabledelta.column.Schema;
 import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.DimensionOptions;
-import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.Duty;
 import io.tabledelta.dimension.OnMissing;
-import io.tabledelta.dimension.convert.Digits;
+import io.tabledelta.dimension.convert.Precision;
 import io.tabledelta.dimension.history.Timeline;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.plan.Heading;
@@ -97,8 +97,8 @@ final class Blueprint {
             .filter(name -> ColumnType.ANY_DECIMAL.equals(types.get(name)))
             .toList();
     if (usual.size() > 0 && !unsized.isEmpty()) {
-      List<Digits> digits =
-          Digits.of(source, unsized.stream().mapToInt(this::column).toArray(), run);
+      List<Precision> digits =
+          Precision.of(source, unsized.stream().mapToInt(this::column).toArray(), run);
       for (int i = 0; i < unsized.size(); i++) {
         types.put(unsized.get(i), digits.get(i).within(usual));
       }
@@ -197,7 +197,7 @@ final class Blueprint {
     boolean hasHistory =
         Safeguards.startsVersions(settings, options)
             || options.onMissing == OnMissing.EXPIRE
-            || Dimension.HISTORY.stream().anyMatch(job -> job.namedIn(options) != null);
+            || Dimension.HISTORY.stream().anyMatch(duty -> duty.namedIn(options) != null);
     List<Field> fields = new ArrayList<>(fed);
     for (PerColumn.Entry<String> entry : options.previous.entries()) {
       int own = Names.find(entry.column(), names);
@@ -206,13 +206,13 @@ final class Blueprint {
           fed.get(Names.require(name, new Schema(fed).names(), "--type3", source.name())).type();
       add(fields, fields.size(), new Field(entry.value(), type), "--type3");
     }
-    for (Job job : Job.values()) {
-      String name = job.namedIn(options);
+    for (Duty duty : Duty.values()) {
+      String name = duty.namedIn(options);
       if (name == null && hasHistory && !options.isDbtSnapshot) {
-        name = job == Job.SURROGATE ? "sk" : job.usualName(options);
+        name = duty == Duty.SURROGATE ? "sk" : duty.usualName(options);
       }
       if (name != null) {
-        add(fields, job == Job.SURROGATE ? 0 : fields.size(), field(job, name), job.option());
+        add(fields, duty == Duty.SURROGATE ? 0 : fields.size(), field(duty, name), duty.option());
       }
     }
     options.stamps.entries().forEach(entry -> add(fields, fields.size(), stamp(entry), "--stamp"));
@@ -237,10 +237,10 @@ final class Blueprint {
     fields.add(position, field);
   }
 
-  private Field field(Job job, String name) {
+  private Field field(Duty duty, String name) {
     boolean isDaily =
         options.closedRanges != null && Timeline.length(options.closedRanges) % Timeline.DAY == 0;
-    return switch (job) {
+    return switch (duty) {
       case SURROGATE -> new Field(name, ColumnType.BIGINT, Trait.PRIMARY_KEY, Trait.IDENTITY);
       case START, END, DBT_UPDATED -> new Field(name, isDaily ? ColumnType.DATE : TIME);
       case CURRENT -> new Field(name, flagType(options.currentSpelling));

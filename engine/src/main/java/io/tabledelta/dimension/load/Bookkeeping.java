@@ -6,7 +6,7 @@ import io.tabledelta.column.Cells;
 import io.tabledelta.column.Field;
 import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.DimensionOptions;
-import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.Duty;
 import io.tabledelta.dimension.convert.Constants;
 import io.tabledelta.dimension.history.Counter;
 import io.tabledelta.dimension.history.DateWriter;
@@ -45,8 +45,8 @@ final class Bookkeeping {
     this.stamps = stamps(terms.options().stamps, "--stamp");
     this.insertStamps = stamps(terms.options().insertStamps, "--stamp-insert");
     this.firstStart = times.firstStart();
-    put(opening, Job.END, () -> Filler.constant(times.openEndCell()));
-    putFlag(opening, Job.CURRENT, true);
+    put(opening, Duty.END, () -> Filler.constant(times.openEndCell()));
+    putFlag(opening, Duty.CURRENT, true);
   }
 
   private Map<Integer, Filler> stamps(PerColumn<String> given, String option) {
@@ -65,30 +65,30 @@ final class Bookkeeping {
     return fillers;
   }
 
-  private void put(Map<Integer, Filler> set, Job job, Supplier<Filler> filler) {
-    if (dimension.has(job)) {
-      set.put(dimension.column(job), filler.get());
+  private void put(Map<Integer, Filler> set, Duty duty, Supplier<Filler> filler) {
+    if (dimension.has(duty)) {
+      set.put(dimension.column(duty), filler.get());
     }
   }
 
-  private void putFlag(Map<Integer, Filler> set, Job job, boolean isYes) {
-    put(set, job, () -> Filler.constant(terms.history().flag(job).cell(isYes)));
+  private void putFlag(Map<Integer, Filler> set, Duty duty, boolean isYes) {
+    put(set, duty, () -> Filler.constant(terms.history().flag(duty).cell(isYes)));
   }
 
   /** For a row that ends. */
   Map<Integer, Filler> ending() {
     Map<Integer, Filler> set = new LinkedHashMap<>(stamps);
     long early = terms.history().closedTick();
-    put(set, Job.END, () -> time(Job.END, (judge, row) -> judge.time(row) - early));
-    putFlag(set, Job.CURRENT, false);
+    put(set, Duty.END, () -> time(Duty.END, (judge, row) -> judge.time(row) - early));
+    putFlag(set, Duty.CURRENT, false);
     return set;
   }
 
   /** For a row that is written in place. */
   Map<Integer, Filler> touching(boolean isMissing) {
     Map<Integer, Filler> set = new LinkedHashMap<>(stamps);
-    putFlag(set, Job.MARK, isMissing);
-    putFlag(set, Job.INFERRED, terms.options().infers);
+    putFlag(set, Duty.MARK, isMissing);
+    putFlag(set, Duty.INFERRED, terms.options().infers);
     return set;
   }
 
@@ -102,10 +102,10 @@ final class Bookkeeping {
     Map<Integer, Filler> set = touching(isMissing);
     set.putAll(insertStamps);
     set.putAll(opening);
-    put(set, Job.START, () -> time(Job.START, this::start));
-    put(set, Job.DBT_UPDATED, () -> time(Job.DBT_UPDATED, this::start));
-    put(set, Job.DBT_ID, this::dbtId);
-    put(set, Job.VERSION, this::nextVersion);
+    put(set, Duty.START, () -> time(Duty.START, this::start));
+    put(set, Duty.DBT_UPDATED, () -> time(Duty.DBT_UPDATED, this::start));
+    put(set, Duty.DBT_ID, this::dbtId);
+    put(set, Duty.VERSION, this::nextVersion);
     return set;
   }
 
@@ -119,14 +119,14 @@ final class Bookkeeping {
     long of(Judge judge, int row);
   }
 
-  private Filler time(Job job, RowTime time) {
-    DateWriter.requireDates(dimension.field(job), job.option());
-    DateWriter writer = times.writer(job);
+  private Filler time(Duty duty, RowTime time) {
+    DateWriter.requireDates(dimension.field(duty), duty.option());
+    DateWriter writer = times.writer(duty);
     return (judge, into) -> row -> writer.add(time.of(judge, row), into);
   }
 
   private Filler nextVersion() {
-    Counter counter = new Counter(terms.history().table(), dimension.column(Job.VERSION));
+    Counter counter = new Counter(terms.history().table(), dimension.column(Duty.VERSION));
     return (judge, into) -> row -> counter.addAfter(Math.max(judge.stored.number(row), 0), 1, into);
   }
 

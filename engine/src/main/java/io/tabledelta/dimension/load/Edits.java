@@ -6,7 +6,7 @@ import io.tabledelta.column.Field.Trait;
 import io.tabledelta.column.Kind;
 import io.tabledelta.column.Schema;
 import io.tabledelta.dimension.Dimension;
-import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.Duty;
 import io.tabledelta.dimension.convert.Converter;
 import io.tabledelta.dimension.convert.Feed;
 import io.tabledelta.error.TableDeltaException;
@@ -82,7 +82,7 @@ final class Edits {
         : Schema.union(
             terms.keys().columns(),
             dimension.columns(Dimension.HISTORY),
-            dimension.columns(List.of(Job.SURROGATE)));
+            dimension.columns(List.of(Duty.SURROGATE)));
   }
 
   private Filler fromSource(ColumnPair pair) {
@@ -123,7 +123,7 @@ final class Edits {
   private int[] carried(Map<Integer, Filler> set) {
     Set<Integer> key = IntStream.of(terms.keys().columns()).boxed().collect(Collectors.toSet());
     return IntStream.of(schema.visibleColumns())
-        .filter(column -> !set.containsKey(column) && column != dimension.column(Job.SURROGATE))
+        .filter(column -> !set.containsKey(column) && column != dimension.column(Duty.SURROGATE))
         .filter(
             column ->
                 key.contains(column)
@@ -216,9 +216,9 @@ final class Edits {
     int[] carry = action == Action.COPY ? carried(set) : new int[0];
     Runnable rewind = () -> {};
     if (action == Action.INSERT || action == Action.COPY) {
-      if (surrogates.areCounted() && !set.containsKey(dimension.column(Job.SURROGATE))) {
+      if (surrogates.areCounted() && !set.containsKey(dimension.column(Duty.SURROGATE))) {
         Surrogates.Range range = surrogates.take(agenda.count(step));
-        set.put(dimension.column(Job.SURROGATE), range);
+        set.put(dimension.column(Duty.SURROGATE), range);
         rewind = range::rewind;
       }
       requireValues(Schema.union(positions(set), carry));

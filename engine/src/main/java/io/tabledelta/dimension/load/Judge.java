@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tabledelta.column.Cells;
 import io.tabledelta.dimension.Dimension;
-import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.Duty;
 import io.tabledelta.dimension.OnMissing;
 import io.tabledelta.dimension.convert.ConvertedSource;
 import io.tabledelta.dimension.history.Timeline;
@@ -246,7 +246,7 @@ final class Judge {
     }
     long start = times.cut(stored.start(row));
     boolean hasEnded = !stored.isOpen(row);
-    boolean knowsEnd = hasEnded && dimension.has(Job.END);
+    boolean knowsEnd = hasEnded && dimension.has(Duty.END);
     long time = date == UNDATED || date == start || (date < start && !knowsEnd) ? loadTime : date;
     if (pairs.kind(row) == ChangeKind.DELETED) {
       // An end after the load time would stop the next run.

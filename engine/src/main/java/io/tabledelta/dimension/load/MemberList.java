@@ -5,7 +5,7 @@ import io.tabledelta.column.Field.Trait;
 import io.tabledelta.column.Names;
 import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.DimensionOptions;
-import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.Duty;
 import io.tabledelta.dimension.history.Fold;
 import io.tabledelta.dimension.history.History;
 import io.tabledelta.dimension.history.Keys;
@@ -40,8 +40,8 @@ final class MemberList {
     List<String> key = main.keys().stream().map(ColumnPair::name).toList();
     key.forEach(part -> Names.require(part, from.names(), "--key", list.name()));
     boolean hasSurrogates =
-        dimension.has(Job.SURROGATE) && !reserved.contains(dimension.column(Job.SURROGATE));
-    settings.key = hasSurrogates ? List.of(dimension.field(Job.SURROGATE).name()) : key;
+        dimension.has(Duty.SURROGATE) && !reserved.contains(dimension.column(Duty.SURROGATE));
+    settings.key = hasSurrogates ? List.of(dimension.field(Duty.SURROGATE).name()) : key;
     settings.zone = zone;
     settings.masked =
         settings.masked.with(

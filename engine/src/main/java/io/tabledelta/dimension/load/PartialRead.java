@@ -6,7 +6,7 @@ import io.tabledelta.column.Field.Trait;
 import io.tabledelta.column.Rows;
 import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.DimensionOptions;
-import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.Duty;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.plan.ColumnPair;
@@ -25,13 +25,13 @@ final class PartialRead {
     boolean needsTotal = options.maxDeletes != null && options.maxDeletes.isPercentage();
     boolean countsInText =
         Surrogates.areCounted(dimension)
-            && !dimension.field(Job.SURROGATE).type().kind().isNumber();
+            && !dimension.field(Duty.SURROGATE).type().kind().isNumber();
     return options.partial
         && load.readsByKey()
         && !needsTotal
         && !countsInText
         && target.plan().keys().stream().allMatch(part -> isFound(part, dimension))
-        && IntStream.of(dimension.columns(List.of(Job.START, Job.END)))
+        && IntStream.of(dimension.columns(List.of(Duty.START, Duty.END)))
             .allMatch(column -> sortsByTime(dimension.schema().field(column), load, allocator));
   }
 

@@ -5,7 +5,7 @@ import io.tabledelta.column.Names;
 import io.tabledelta.column.Schema;
 import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.DimensionOptions;
-import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.Duty;
 import io.tabledelta.dimension.OnMissing;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.plan.Duplicates;
@@ -111,7 +111,7 @@ final class Safeguards {
 
   /** Left alone, a flag would go on saying that ended rows are current. */
   private static void requireFlagNamed(Dimension dimension, Plan plan) {
-    for (String unfed : dimension.has(Job.CURRENT) ? List.<String>of() : plan.onlyInOld()) {
+    for (String unfed : dimension.has(Duty.CURRENT) ? List.<String>of() : plan.onlyInOld()) {
       if (Names.fold(unfed).matches(FLAG_NAME)) {
         throw refusal(
             dimension,
@@ -122,7 +122,7 @@ final class Safeguards {
   }
 
   private static void requireRoomForVersions(Dimension dimension, Plan plan) {
-    if (!dimension.canEndRows() && !dimension.has(Job.VERSION)) {
+    if (!dimension.canEndRows() && !dimension.has(Duty.VERSION)) {
       throw refusal(
           dimension,
           "needs an end, a flag or a version number to tell a key's versions apart. Name one with --valid-to, --current or --version-column.");

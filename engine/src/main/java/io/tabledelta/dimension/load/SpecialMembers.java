@@ -6,7 +6,7 @@ import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Rows;
 import io.tabledelta.dimension.Dimension;
-import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.Duty;
 import io.tabledelta.dimension.history.Counter;
 import io.tabledelta.dimension.history.Fold;
 import io.tabledelta.dimension.history.History;
@@ -92,7 +92,7 @@ final class SpecialMembers {
     boolean shareKeys = false;
     int[] columns = Plan.oldColumns(list.plan().pairs());
     List<Integer> positions = IntStream.of(columns).boxed().toList();
-    int surrogate = positions.indexOf(dimension.column(Job.SURROGATE));
+    int surrogate = positions.indexOf(dimension.column(Duty.SURROGATE));
     for (Rows listed :
         new KeyValues(rows, list, list.plan().pairs(), dimension.schema(), allocator)) {
       encoder.encode(true, column -> listed.column(positions.indexOf(column)));

@@ -4,7 +4,7 @@ import io.tabledelta.column.Cells;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Field.Trait;
 import io.tabledelta.dimension.Dimension;
-import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.Duty;
 import io.tabledelta.dimension.history.Counter;
 import io.tabledelta.dimension.history.History;
 import io.tabledelta.dimension.history.Survey;
@@ -28,7 +28,7 @@ final class Surrogates {
   }
 
   static boolean areCounted(Dimension dimension) {
-    return dimension.has(Job.SURROGATE) && !isFilledByDatabase(dimension.field(Job.SURROGATE));
+    return dimension.has(Duty.SURROGATE) && !isFilledByDatabase(dimension.field(Duty.SURROGATE));
   }
 
   boolean areCounted() {
@@ -37,7 +37,7 @@ final class Surrogates {
 
   /** The next so many keys. */
   Range take(long count) {
-    Counter counter = new Counter(history.table(), history.dimension().column(Job.SURROGATE));
+    Counter counter = new Counter(history.table(), history.dimension().column(Duty.SURROGATE));
     last = last < 0 ? highest() : last;
     Range range = new Range(counter, last);
     last += count;
@@ -45,7 +45,7 @@ final class Surrogates {
   }
 
   private long highest() {
-    Field field = history.dimension().field(Job.SURROGATE);
+    Field field = history.dimension().field(Duty.SURROGATE);
     if (!field.type().kind().isNumber() && (!Counter.suits(field) || survey.hasOtherSurrogates())) {
       throw new TableDeltaException(
           "%s: the surrogate key \"%s\" has no default, and is no number that could be counted up. Give it a default, or name another with --surrogate."

@@ -4,7 +4,7 @@ import io.tabledelta.column.Cells;
 import io.tabledelta.column.Rows;
 import io.tabledelta.column.Schema;
 import io.tabledelta.dimension.Dimension;
-import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.Duty;
 import io.tabledelta.dimension.history.Fold;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.result.Summary;
@@ -98,14 +98,14 @@ final class Writes {
           dimension.schema().select(unique).fields(), Rows.empty(Schema.of(), run.allocator()));
       return;
     }
-    Job job = dimension.has(Job.CURRENT) ? Job.CURRENT : Job.END;
+    Duty duty = dimension.has(Duty.CURRENT) ? Duty.CURRENT : Duty.END;
     Cells current =
-        job == Job.CURRENT ? terms.history().flag(job).cell(true) : terms.times().openEndCell();
-    if (job == Job.END && !current.isNull(0)) {
+        duty == Duty.CURRENT ? terms.history().flag(duty).cell(true) : terms.times().openEndCell();
+    if (duty == Duty.END && !current.isNull(0)) {
       current.addNull();
     }
     load.requireDistinct(
         dimension.schema().select(key).fields(),
-        new Rows(Schema.of(dimension.field(job)), new Cells[] {current}));
+        new Rows(Schema.of(dimension.field(duty)), new Cells[] {current}));
   }
 }

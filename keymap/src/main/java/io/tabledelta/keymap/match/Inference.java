@@ -5,7 +5,7 @@ import io.tabledelta.column.Field;
 import io.tabledelta.column.Names;
 import io.tabledelta.column.Schema;
 import io.tabledelta.dimension.DimensionOptions;
-import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.Duty;
 import io.tabledelta.dimension.history.KeyTable;
 import io.tabledelta.dimension.history.Timeline;
 import io.tabledelta.dimension.load.Loader;
@@ -85,7 +85,7 @@ public final class Inference {
     DimensionOptions inferring = options.copy();
     inferring.infers = true;
     inferring.partial = true;
-    inferring.firstValidFrom = members.dimension().has(Job.START) ? firstValidFrom : null;
+    inferring.firstValidFrom = members.dimension().has(Duty.START) ? firstValidFrom : null;
     Held missing = missingKeys(before, inferring.firstValidFrom);
     if (missing.batches().isEmpty()) {
       return before;

@@ -9,7 +9,7 @@ import io.tabledelta.column.Rows;
 import io.tabledelta.column.StoredBatch;
 import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.DimensionOptions;
-import io.tabledelta.dimension.Job;
+import io.tabledelta.dimension.Duty;
 import io.tabledelta.dimension.audit.Auditor;
 import io.tabledelta.dimension.audit.Lineage.Version;
 import io.tabledelta.dimension.history.Counter;
@@ -65,7 +65,8 @@ final class MemberReader {
     this.time = time;
     this.now = history.timeline().of(time);
     this.run = run;
-    this.isDated = dimension.has(Job.START) || dimension.has(Job.END) || !dimension.keepsHistory();
+    this.isDated =
+        dimension.has(Duty.START) || dimension.has(Duty.END) || !dimension.keepsHistory();
     this.keyColumns = Plan.oldColumns(auditor.key());
     this.key = auditor.key().stream().map(pair -> KeyForms.partOf(history.table(), pair)).toList();
     this.keys = KeyForms.of(history.table(), keyColumns, key, history.timeline().zone(), run);
@@ -88,7 +89,7 @@ final class MemberReader {
     ColumnType type = dimension.schema().field(dimension.identifier()).type();
     boolean spellsNumbers =
         type.kind() == Kind.UNTYPED
-            && dimension.has(Job.SURROGATE)
+            && dimension.has(Duty.SURROGATE)
             && history
                 .table()
                 .text(dimension.identifier())
@@ -146,7 +147,7 @@ final class MemberReader {
     surrogates.clear();
     for (int i = 0; i < starts.length; i++) {
       Version version = versions.get(i);
-      starts[i] = i == 0 || dimension.has(Job.START) ? version.start() : ends[i - 1];
+      starts[i] = i == 0 || dimension.has(Duty.START) ? version.start() : ends[i - 1];
       ends[i] = i + 1 < starts.length ? end(version, versions.get(i + 1)) : version.end();
       addSurrogate(version);
     }
@@ -168,8 +169,8 @@ final class MemberReader {
    */
   private long end(Version version, Version next) {
     boolean adjoins =
-        !dimension.has(Job.END) || Math.abs(next.start() - version.end()) <= auditor.slack();
-    return dimension.has(Job.START) && adjoins ? next.start() : version.end();
+        !dimension.has(Duty.END) || Math.abs(next.start() - version.end()) <= auditor.slack();
+    return dimension.has(Duty.START) && adjoins ? next.start() : version.end();
   }
 
   /** Such an end may be the table's way to say "open", and its key would have no current row. */
@@ -177,8 +178,8 @@ final class MemberReader {
     long end = last.end() - history.closedTick();
     if (!last.isOpen()
         && end > now
-        && dimension.has(Job.END)
-        && !dimension.has(Job.CURRENT)
+        && dimension.has(Duty.END)
+        && !dimension.has(Duty.CURRENT)
         && options.openEnd == null
         && !auditor.isSpecial(last)) {
       throw refusal(

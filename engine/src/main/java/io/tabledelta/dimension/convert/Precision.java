@@ -15,16 +15,16 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** How many digits a column's numbers have, before and after the point. */
-public final class Digits {
+public final class Precision {
   private int whole;
   private int decimals;
   private boolean areFinite = true;
 
-  private Digits() {}
+  private Precision() {}
 
   /** Scans some columns of numbers, or of text in which only the numbers count. */
-  public static List<Digits> of(Input table, int[] columns, Run run) {
-    List<Digits> found = Stream.generate(Digits::new).limit(columns.length).toList();
+  public static List<Precision> of(Input table, int[] columns, Run run) {
+    List<Precision> found = Stream.generate(Precision::new).limit(columns.length).toList();
     List<Split> splits = table.reader().splits(columns);
     run.workers()
         .forEach(
@@ -38,7 +38,7 @@ public final class Digits {
   }
 
   private static void observe(
-      Input table, int[] columns, Batch batch, Rows rows, List<Digits> found) {
+      Input table, int[] columns, Batch batch, Rows rows, List<Precision> found) {
     try (batch) {
       rows.clear();
       batch.read(columns, rows.columns());
@@ -50,8 +50,8 @@ public final class Digits {
     }
   }
 
-  private static Digits of(Cells cells, TextReader text) {
-    Digits digits = new Digits();
+  private static Precision of(Cells cells, TextReader text) {
+    Precision digits = new Precision();
     Scalar value = new Scalar();
     for (int row = 0; row < cells.size(); row++) {
       if (cells.isNull(row)) {
@@ -79,7 +79,7 @@ public final class Digits {
     decimals = Math.max(decimals, number.scale());
   }
 
-  private synchronized void add(Digits other) {
+  private synchronized void add(Precision other) {
     whole = Math.max(whole, other.whole);
     decimals = Math.max(decimals, other.decimals);
     areFinite &= other.areFinite;

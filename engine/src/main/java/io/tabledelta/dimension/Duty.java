@@ -3,7 +3,7 @@ package io.tabledelta.dimension;
 import org.jspecify.annotations.Nullable;
 
 /** What a destination's column may do, other than hold a value of the source. */
-public enum Job {
+public enum Duty {
   START("--valid-from", "valid_from", "dbt_valid_from"),
   END("--valid-to", "valid_to", "dbt_valid_to"),
   CURRENT("--current", "is_current", null),
@@ -19,7 +19,7 @@ public enum Job {
   private final @Nullable String usualName;
   private final @Nullable String dbtName;
 
-  Job(String option, @Nullable String usualName, @Nullable String dbtName) {
+  Duty(String option, @Nullable String usualName, @Nullable String dbtName) {
     this.option = option;
     this.usualName = usualName;
     this.dbtName = dbtName;
@@ -29,12 +29,12 @@ public enum Job {
     return option;
   }
 
-  /** The name under which a column is taken for this job without being named, if there is one. */
+  /** The name under which a column is taken for this duty without being named, if there is one. */
   public @Nullable String usualName(DimensionOptions options) {
     return options.isDbtSnapshot ? dbtName : usualName;
   }
 
-  /** The column that the options demand for this job, if they do. */
+  /** The column that the options demand for this duty, if they do. */
   public @Nullable String namedIn(DimensionOptions options) {
     String named =
         switch (this) {
