@@ -50,7 +50,7 @@ record Marks(long address, int size) {
     long count = 0;
     for (int first = 0; first < size; first += Long.BYTES) {
       // The product's highest byte is the sum of all eight.
-      count += (Memory.getLong(address + first) >>> bit & ONES) * ONES >>> 56;
+      count += (((Memory.getLong(address + first) >>> bit) & ONES) * ONES) >>> 56;
     }
     return (int) count;
   }
