@@ -12,6 +12,7 @@ class ArchitectureTest {
   private static final JavaClasses SOURCE =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains("-tests.jar"))
           .importPackages("io.tabledelta");
 
   @Test
