@@ -1,20 +1,20 @@
 package io.tabledelta.match;
 
-import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Field;
+import io.tabledelta.column.Rows;
 import io.tabledelta.column.Schema;
 import io.tabledelta.column.StoredBatch;
+import io.tabledelta.column.StoredColumn;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.memory.Region;
 import io.tabledelta.spi.Run;
+import io.tabledelta.spill.PackedRows;
 import io.tabledelta.spill.Partitions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * The old rows that may differ from their partners, spilled to partitions that follow the new
@@ -24,8 +24,15 @@ import java.util.stream.Stream;
 final class Copies {
   private static final int SAMPLED_ROWS = 64;
 
+  /** Beside reading a longer row, the seek costs nothing. */
+  private static final int LONGEST_ROW = 1 << 18;
+
+  private static final Schema COPIES =
+      Schema.of(new Field("row", ColumnType.BINARY), new Field("id", ColumnType.BIGINT));
+
   private final Side older;
   private final int[] columns;
+  private final PackedRows packing;
   private final Run run;
 
   /**
@@ -34,12 +41,14 @@ final class Copies {
    */
   private final long[] places;
 
-  private final List<Batch> batches = new ArrayList<>();
+  /** The packed rows of each batch that was written. */
+  private final List<StoredColumn> batches = new ArrayList<>();
 
   private Copies(Side older, int[] columns, Run run) {
     Region region = new Region(run.allocator());
     this.older = older;
     this.columns = columns;
+    this.packing = new PackedRows(older.input.schema().select(columns));
     this.run = run;
     this.places =
         Arrays.stream(older.parts).mapToLong(part -> region.allocate(4L * part.size)).toArray();
@@ -66,12 +75,7 @@ final class Copies {
         Arrays.stream(newer.parts).mapToLong(part -> part.links.count(Link.PAIRED)).sum();
     int count =
         Partitions.countFor(doubtful * rowBytes(older, columns, run), newer.parts.length, run);
-    List<Field> fields =
-        Stream.concat(
-                older.input.schema().select(columns).fields().stream(),
-                Stream.of(new Field("id", ColumnType.BIGINT)))
-            .toList();
-    Partitions partitions = new Partitions(new Schema(fields), count, run);
+    Partitions partitions = new Partitions(COPIES, count, run);
     run.closeLater(partitions::close);
     Copies copies = new Copies(older, columns, run);
     run.progress().phase("Spilling", older.rows);
@@ -97,40 +101,50 @@ final class Copies {
         run,
         () -> {
           Selection selection = new Selection(older, run.allocator());
-          Cells ids = new Cells(ColumnType.BIGINT, run.allocator());
-          int[] partitions = new int[Batch.MAX_ROWS];
+          Rows copies = Rows.empty(COPIES, run.allocator());
           return position -> {
-            selection.clear();
-            ids.clear();
-            for (int row = 0; row < older.parts[position].size; row++) {
-              int id = Side.id(position, row);
-              int partition = Memory.getInt(place(id)) - 1;
-              if (partition >= 0) {
-                Memory.putInt(place(id), 0);
-                partitions[selection.size] = partition;
-                selection.add(id);
-                ids.addWord(id);
-              }
-            }
-            Cells[] cells = Arrays.copyOf(selection.read(columns), columns.length + 1);
-            cells[columns.length] = ids;
-            into.add(cells, partitions);
+            select(position, selection);
+            copies.clear();
+            into.add(copies.columns(), pack(selection, copies));
             older.parts[position].batch.release();
             run.progress().advance(older.parts[position].size);
           };
         });
   }
 
-  /** Past the most batches that ids can name, rows are read from the table after all. */
-  private void adopt(Batch batch) {
-    if (batches.size() < Side.MAX_PARTS) {
-      try (Cells ids = new Cells(ColumnType.BIGINT, run.allocator())) {
-        batch.read(new int[] {columns.length}, new Cells[] {ids});
-        for (int row = 0; row < ids.size(); row++) {
-          Memory.putInt(place((int) ids.word(row)), Side.id(batches.size(), row) + 1);
-        }
+  private void select(int position, Selection into) {
+    into.clear();
+    for (int row = 0; row < older.parts[position].size; row++) {
+      if (Memory.getInt(place(Side.id(position, row))) != 0) {
+        into.add(Side.id(position, row));
       }
-      batches.add(batch);
+    }
+  }
+
+  /** Returns the partition of each copy. */
+  private int[] pack(Selection rows, Rows copies) {
+    Cells[] cells = rows.read(columns);
+    int[] partitions = new int[rows.size];
+    for (int row = 0; row < rows.size; row++) {
+      long size = packing.size(cells, row);
+      if (size <= LONGEST_ROW) {
+        partitions[copies.size()] = Memory.getInt(place(rows.ids[row])) - 1;
+        packing.pack(cells, row, copies.column(0).addSpace((int) size));
+        copies.column(1).addWord(rows.ids[row]);
+      }
+      Memory.putInt(place(rows.ids[row]), 0);
+    }
+    return partitions;
+  }
+
+  /** Past the most batches that ids can name, rows are read from the table after all. */
+  private void adopt(StoredBatch batch) {
+    if (batches.size() < Side.MAX_PARTS) {
+      for (int row = 0; row < batch.size(); row++) {
+        int oldId = (int) Memory.getLong(batch.column(1).values() + 8L * row);
+        Memory.putInt(place(oldId), Side.id(batches.size(), row) + 1);
+      }
+      batches.add(batch.column(0));
     }
   }
 
@@ -142,18 +156,19 @@ final class Copies {
   boolean read(int[] wanted, int[] ids, int count, Cells[] into) {
     int[] stored =
         Arrays.stream(wanted).map(column -> Arrays.binarySearch(columns, column)).toArray();
-    int[] copies = Arrays.stream(ids, 0, count).map(this::copyOf).toArray();
-    if (IntStream.concat(Arrays.stream(stored), Arrays.stream(copies)).anyMatch(at -> at < 0)) {
+    long[] rows = new long[count];
+    for (int i = 0; i < count; i++) {
+      int copy = ids[i] == Side.NONE ? Side.NONE : Memory.getInt(place(ids[i])) - 1;
+      if (copy == Side.NONE) {
+        return false;
+      }
+      StoredColumn packed = batches.get(Side.partOf(copy));
+      rows[i] = packed.data() + Memory.getInt(packed.values() + 4L * Side.rowOf(copy));
+    }
+    if (Arrays.stream(stored).anyMatch(column -> column < 0)) {
       return false;
     }
-    int[] rows = Arrays.stream(copies).map(Side::rowOf).toArray();
-    for (int i = 0; i < count; i++) {
-      batches.get(Side.partOf(copies[i])).read(stored, rows, i, i + 1, into);
-    }
+    packing.unpack(rows, stored, into);
     return true;
-  }
-
-  private int copyOf(int oldId) {
-    return oldId == Side.NONE ? Side.NONE : Memory.getInt(place(oldId)) - 1;
   }
 }
