@@ -43,7 +43,7 @@ final class Matcher {
       () -> scanned.set(new Side(older, Scans.collect(splits(true), run, this::oldScanner))),
       () -> fetched.set(together ? Scans.replay(Scans.fetch(splits(false), run)) : splits(false))
     };
-    new Workers(together ? steps.length : 1).forEach(steps.length, () -> step -> steps[step].run());
+    new Workers(together ? steps.length : 1).run(steps);
     Side oldSide = Objects.requireNonNull(scanned.get());
     List<Split> newSplits = Objects.requireNonNull(fetched.get());
     run.progress().phase("Matching", together ? -1 : newer.reader().estimatedRows());

@@ -36,12 +36,11 @@ final class RecordSieve implements Sieve {
   private int select(Part part, int position, int first) {
     older.clear();
     newer.clear();
-    int row = first;
-    for (; row < part.size && newer.size < ROWS_AT_ONCE; row++) {
-      if (part.links.get(row) == Link.PAIRED) {
-        older.add(part.partner(row));
-        newer.add(Side.id(position, row));
-      }
+    int row = part.links.next(first, Link.PAIRED);
+    while (row < part.size && newer.size < ROWS_AT_ONCE) {
+      older.add(part.partner(row));
+      newer.add(Side.id(position, row));
+      row = part.links.next(row + 1, Link.PAIRED);
     }
     return row;
   }

@@ -37,6 +37,11 @@ public final class Workers {
     new Job(count).run(worker);
   }
 
+  /** Runs a few different steps as tasks. */
+  public void run(Runnable... steps) {
+    forEach(steps.length, () -> step -> steps[step].run());
+  }
+
   /**
    * As {@link #forEach}, but each task returns a second step. Those run one at a time, in the order
    * of the tasks, each on its task's thread and before that thread's next task.

@@ -39,7 +39,7 @@ record Sides(History history, Keys keys, Fold fold, Source source, @Nullable Mem
       () -> fold.set(new Fold(history, keys, kept, run)),
       () -> fetched.set(source.replaying(source.fetch(run)))
     };
-    new Workers(steps.length).forEach(steps.length, () -> step -> steps[step].run());
+    new Workers(steps.length).run(steps);
     return new Sides(
         history, keys, requireNonNull(fold.get()), requireNonNull(fetched.get()), members);
   }
