@@ -27,7 +27,7 @@ public final class Cells implements AutoCloseable {
   private long[] words = new long[16];
   private int[] lengths = new int[16];
   private int size;
-  private int composed;
+  private int tame;
   private boolean isOpaque;
 
   public Cells(ColumnType type, Allocator allocator) {
@@ -112,15 +112,16 @@ public final class Cells implements AutoCloseable {
   }
 
   /**
-   * A reader's promise that composing accents would change none of its last {@code count} cells.
+   * A reader's promise that its last {@code count} cells hold no NUL, and nothing that composing
+   * accents would change.
    */
-  public void markComposed(int count) {
-    composed += count;
+  public void markTame(int count) {
+    tame += count;
   }
 
   /** Whether that was promised of every cell. */
-  public boolean isComposed() {
-    return composed == size;
+  public boolean isTame() {
+    return tame == size;
   }
 
   public void addNull() {
@@ -219,7 +220,7 @@ public final class Cells implements AutoCloseable {
 
   public void clear() {
     size = 0;
-    composed = 0;
+    tame = 0;
     copies.reset();
   }
 

@@ -15,6 +15,11 @@ public interface Domain {
     return word;
   }
 
+  /** Whether it is plain at a glance that none of these cells is refused or rounded. */
+  default boolean surelyHolds(Cells cells) {
+    return equals(ALL);
+  }
+
   /** Why the column cannot hold this cell, already rounded and not NULL; or null if it can. */
   default @Nullable String refusal(Cells cells, int row) {
     return null;

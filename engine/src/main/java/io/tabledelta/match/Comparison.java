@@ -18,6 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
+import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -143,6 +146,31 @@ public final class Comparison {
             KINDS[Integer.numberOfTrailingZeros(streams.get(row))]);
       }
     }
+  }
+
+  /**
+   * Adds up what each thread's counter finds in its workspace, while the old rows pass through it
+   * alone and in their own order.
+   */
+  public long countOld(boolean matchedOnly, Function<Pairs, IntSupplier> counters) {
+    LongAdder total = new LongAdder();
+    older.forEachPart(
+        run,
+        () -> {
+          Pairs pairs = newPairs();
+          IntSupplier counter = counters.apply(pairs);
+          return position -> {
+            Part part = older.parts[position];
+            pairs.clear(false);
+            for (int row = 0; row < part.size; row++) {
+              if (!matchedOnly || part.links.get(row) != Link.ALONE) {
+                pairs.add(Side.id(position, row), Side.NONE, null);
+              }
+            }
+            total.add(counter.getAsInt());
+          };
+        });
+    return total.sum();
   }
 
   /** Fails if either table may have changed since it was scanned. */

@@ -79,7 +79,7 @@ final class Contrast implements AutoCloseable {
       for (Cells cells : named) {
         cells.clear();
         cells.addNulls(rows.size);
-        cells.markComposed(records.isComposed() ? rows.size : 0);
+        cells.markTame(records.isTame() ? rows.size : 0);
       }
     }
 

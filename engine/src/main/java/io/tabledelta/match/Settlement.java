@@ -2,6 +2,7 @@ package io.tabledelta.match;
 
 import io.tabledelta.spi.Run;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicIntegerArray;
@@ -53,12 +54,19 @@ final class Settlement {
         new AtomicIntegerArray(
             Arrays.stream(older.parts).mapToInt(part -> part.links.count(Link.PAIRED)).toArray());
     boolean anyMatched = IntStream.range(0, claims.length()).anyMatch(part -> claims.get(part) > 0);
+    Referee referee = order.referee();
+    BitSet[] watched =
+        referee == null
+            ? new BitSet[0]
+            : older.batches().stream()
+                .map(batch -> referee.watched(batch, true))
+                .toArray(BitSet[]::new);
     Queue<ColumnTally[]> perThread = new ConcurrentLinkedQueue<>();
     Supplier<Settler> settlers =
         () -> {
           ColumnTally[] own = newTallies();
           perThread.add(own);
-          return new Settler(workspaces.get(), order.referee(), trustsSieve, anyMatched, own);
+          return new Settler(workspaces.get(), referee, watched, trustsSieve, anyMatched, own);
         };
     newer.forEachPart(run, () -> newSettler(sieves.get(), settlers.get(), inOrder ? claims : null));
     older.forEachPart(

@@ -4,6 +4,7 @@ import io.tabledelta.column.Cells;
 import io.tabledelta.result.ChangeKind;
 import io.tabledelta.rule.Verdict;
 import java.util.Arrays;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Compares the matched rows that may differ, and gives every row its stream. For one thread. */
@@ -15,6 +16,10 @@ final class Settler {
   private final Side newer;
   private final Pairs pairs;
   private final @Nullable Referee referee;
+
+  /** The rows that the referee watches, in each old part. */
+  private final BitSet[] watchedOld;
+
   private final int doubtful;
   private final boolean anyMatched;
   private final ColumnTally[] tallies;
@@ -22,6 +27,7 @@ final class Settler {
   Settler(
       Pairs pairs,
       @Nullable Referee referee,
+      BitSet[] watchedOld,
       boolean trustsSieve,
       boolean anyMatched,
       ColumnTally[] tallies) {
@@ -29,6 +35,7 @@ final class Settler {
     this.newer = pairs.newer.side;
     this.pairs = pairs;
     this.referee = referee;
+    this.watchedOld = watchedOld;
     this.doubtful = trustsSieve ? Link.PAIRED : Link.PAIRED | Link.IDENTICAL;
     this.anyMatched = anyMatched;
     this.tallies = tallies;
@@ -75,10 +82,15 @@ final class Settler {
   /** Selects the rows that need no comparison. Identical ones concern only a referee. */
   private void selectCertain(Part part, int position) {
     pairs.clear(false);
+    BitSet watched = referee == null ? new BitSet() : referee.watched(part.batch, false);
     int certain = Link.ALONE | (referee == null ? 0 : Link.IDENTICAL & ~doubtful);
     for (int row = -1; (row = part.links.next(row + 1, certain)) < part.size; ) {
-      ChangeKind kind = part.links.get(row) == Link.ALONE ? ChangeKind.NEW : ChangeKind.UNCHANGED;
-      pairs.add(part.partner(row), Side.id(position, row), kind);
+      int partner = part.partner(row);
+      if (part.links.get(row) == Link.ALONE) {
+        pairs.add(partner, Side.id(position, row), ChangeKind.NEW);
+      } else if (watched.get(row) || watchedOld[Side.partOf(partner)].get(Side.rowOf(partner))) {
+        pairs.add(partner, Side.id(position, row), ChangeKind.UNCHANGED);
+      }
     }
   }
 

@@ -76,7 +76,7 @@ final class TextRule implements ColumnRule {
     Kind own = cells.type().kind();
     boolean everyCell =
         own.isScalar() || own == Kind.BINARY || (isKey && (respells(own) || leniency.foldsText()));
-    if (!everyCell && !(isKey && fromTextFile && !cells.isComposed() && anyMayCompose(cells))) {
+    if (!everyCell && !(isKey && fromTextFile && !cells.isTame() && anyMayCompose(cells))) {
       return cells;
     }
     form.clear();
@@ -100,7 +100,7 @@ final class TextRule implements ColumnRule {
   }
 
   private static boolean mayCompose(Cells cells, int row) {
-    return !cells.isComposed()
+    return !cells.isTame()
         && cells.length(row) > 0
         && Texts.mayCompose(cells.address(row), cells.length(row));
   }

@@ -12,10 +12,9 @@ import io.tabledelta.memory.Memory;
  * @param starts the address of an int for each record: its start, counted from {@code origin}
  * @param limits the same for a position that is {@code gap} bytes past each record's end. Where all
  *     records are that far apart, these are the starts again, from the second on.
- * @param composed whether composing accents would change nothing
+ * @param tame see {@link Cells#markTame}
  */
-record CsvBatch(
-    Body body, long origin, long starts, long limits, int gap, int size, boolean composed)
+record CsvBatch(Body body, long origin, long starts, long limits, int gap, int size, boolean tame)
     implements Batch {
 
   private static final int CACHE_LINE = 64;
@@ -29,7 +28,7 @@ record CsvBatch(
       place(walk, rows, first, count);
       for (int i : order) {
         walk.read(columns[i], into[i]);
-        into[i].markComposed(composed ? count : 0);
+        into[i].markTame(tame ? count : 0);
       }
     }
   }
@@ -47,7 +46,7 @@ record CsvBatch(
   public void addRecord(int row, Cells into) {
     long start = startOf(row);
     into.addView(start, (int) (endOf(row) - start));
-    into.markComposed(composed ? 1 : 0);
+    into.markTame(tame ? 1 : 0);
   }
 
   private void place(FieldWalk walk, int[] rows, int first, int count) {

@@ -119,13 +119,7 @@ final class CsvSplit implements Split {
       long limits = evenlySpaced ? stored + Integer.BYTES : storeEnds(origin, starts, size);
       batches.add(
           new CsvBatch(
-              body,
-              origin,
-              stored,
-              limits,
-              evenlySpaced ? (int) gap : 0,
-              size,
-              scanner.isComposed()));
+              body, origin, stored, limits, evenlySpaced ? (int) gap : 0, size, scanner.isTame()));
     }
     return position;
   }

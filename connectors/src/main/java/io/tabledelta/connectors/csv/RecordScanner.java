@@ -30,7 +30,7 @@ final class RecordScanner {
   private long separators;
   private long next;
 
-  private boolean composed = true;
+  private boolean tame = true;
 
   RecordScanner(Syntax syntax, long end) {
     this.delimiter = syntax.delimiter();
@@ -45,9 +45,9 @@ final class RecordScanner {
     return (int) Math.min(separators + 1, Integer.MAX_VALUE);
   }
 
-  /** Whether composing accents would change nothing that was scanned so far. */
-  boolean isComposed() {
-    return composed;
+  /** Whether all that was scanned so far has no NUL, and nothing that composing would change. */
+  boolean isTame() {
+    return tame;
   }
 
   /** Where the record after the last one starts. */
@@ -122,6 +122,7 @@ final class RecordScanner {
     if (stop < 0) {
       return skipCharacter(position);
     }
+    tame &= stop != 0;
     separators += stop == delimiter ? 1 : 0;
     return stop == '"' && opensField(position, start) ? skipQuoted(position) : position + 1;
   }
@@ -142,14 +143,16 @@ final class RecordScanner {
     long position = opening + 1;
     while (position < end) {
       long word = Words.at(position, end);
-      long stops = (separators(word, QUOTES) | word) & HIGH;
+      long stops = (separators(word, QUOTES) | separators(word, 0) | word) & HIGH;
       if (stops == 0) {
         position += Long.BYTES;
         continue;
       }
       position += Words.index(stops);
-      if (Memory.getByte(position) < 0) {
-        position = skipCharacter(position);
+      byte stop = Memory.getByte(position);
+      if (stop != '"') {
+        tame &= stop != 0;
+        position = stop == 0 ? position + 1 : skipCharacter(position);
         continue;
       }
       byte next = position + 1 < end ? Memory.getByte(position + 1) : (byte) '\n';
@@ -186,7 +189,7 @@ final class RecordScanner {
           position,
           "the text is not valid UTF-8. Name its encoding, as in --encoding windows-1252.");
     }
-    composed &= !Texts.mayCompose(Memory.getByte(position), Memory.getByte(position + 1));
+    tame &= !Texts.mayCompose(Memory.getByte(position), Memory.getByte(position + 1));
     return position + length;
   }
 }

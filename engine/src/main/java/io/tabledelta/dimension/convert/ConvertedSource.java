@@ -74,6 +74,11 @@ public final class ConvertedSource implements TableReader {
             .formatted(place, reason));
   }
 
+  /** The rows of one of its batches that have a fault, or have yet to be inspected. */
+  public static BitSet mayBeBad(Batch batch) {
+    return ((Converted) batch).mayBeBad();
+  }
+
   /** The hidden column of the feed at this position. */
   public int column(int feed) {
     return firstHidden + feed;
@@ -209,6 +214,17 @@ public final class ConvertedSource implements TableReader {
       BitSet inspected = new BitSet(size());
       inspected.set(0, inspects ? 0 : size());
       return new Findings(group, inspected, new TreeMap<>());
+    }
+
+    synchronized BitSet mayBeBad() {
+      BitSet rows = new BitSet();
+      for (Findings findings : List.of(key, values)) {
+        BitSet unseen = (BitSet) findings.inspected.clone();
+        unseen.flip(0, size());
+        rows.or(unseen);
+        findings.faults.keySet().forEach(rows::set);
+      }
+      return rows;
     }
 
     @Override

@@ -41,6 +41,7 @@ public final class Converter {
   private final boolean isWord;
   private final boolean isBounded;
   private final Scalar value = new Scalar();
+  private final long[] run = new long[256];
   private long rounded;
 
   public Converter(Operand source, Feed feed, ZoneId zone) {
@@ -88,25 +89,52 @@ public final class Converter {
 
   /** {@linkplain #check Checks} the cells from {@code first} on. */
   void checkAll(Cells cells, int first, Faults faults) {
-    if (!refusesNull && !isBounded && holdsAll) {
+    // A text of few enough bytes has few enough characters. Unsigned, NULL is the longest of all.
+    int safeLength = isBounded ? type.size() : Integer.MAX_VALUE;
+    boolean onlyLengthTells = type.kind() != Kind.CHAR && domain.surelyHolds(cells);
+    if (onlyLengthTells && !refusesNull && !isBounded) {
       return;
     }
     for (int row = first, end = cells.size(); row < end; row++) {
-      String fault = check(cells, row);
-      if (fault != null) {
-        faults.note(cells, row, fault);
+      if (!onlyLengthTells || Integer.compareUnsigned(cells.length(row), safeLength) > 0) {
+        String fault = check(cells, row);
+        if (fault != null) {
+          faults.note(cells, row, fault);
+        }
       }
     }
   }
 
   /** {@linkplain #add Adds} the first {@code count} cells. */
   void addAll(Cells from, int count, Cells into, Faults faults) {
-    for (int row = 0; row < count; row++) {
+    for (int row = 0; (row = addPlain(from, row, count, into)) < count; row++) {
       String fault = add(from, row, into);
       if (fault != null) {
         faults.note(from, row, fault);
       }
     }
+  }
+
+  /** Adds cells for as long as they need only be parsed, and returns the row after them. */
+  private int addPlain(Cells from, int first, int end, Cells into) {
+    if (plain == null || !holdsAll) {
+      return first;
+    }
+    int count = 0;
+    for (int most = Math.min(end - first, run.length); count < most; count++) {
+      run[count] = readPlain(plain, from, first + count);
+      if (run[count] == PlainValues.OTHER) {
+        break;
+      }
+    }
+    into.addWords(run, count);
+    return first + count;
+  }
+
+  private long readPlain(PlainValues plain, Cells from, int row) {
+    return type.scale() >= 3 && TextReader.mayBeGrouped(from, row)
+        ? PlainValues.OTHER
+        : plain.read(from.address(row), from.length(row));
   }
 
   /** How many cells were rounded since this was last asked. */
@@ -154,8 +182,8 @@ public final class Converter {
 
   /** Appends one cell, and returns null; or returns why it does not fit. */
   public @Nullable String add(Cells from, int row, Cells into) {
-    long word = plain == null ? PlainValues.OTHER : plain.read(from.address(row), from.length(row));
-    if (word == PlainValues.OTHER || (type.scale() >= 3 && TextReader.mayBeGrouped(from, row))) {
+    long word = plain == null ? PlainValues.OTHER : readPlain(plain, from, row);
+    if (word == PlainValues.OTHER) {
       return addAny(from, row, into);
     }
     into.addWord(word);

@@ -31,17 +31,30 @@ public final class Chunk implements Batch {
   private final Dimension dimension;
   private final int[] columns;
   private final Allocator allocator;
+  private final BitSet unusual;
   private final BitSet alive = new BitSet();
   private int aliveCount;
   private Batch batch;
+  private boolean isCopy;
 
-  /** For each row of a copy, its position in the scanned batch; null until there is a copy. */
+  /** For each row that is left, its position in the scanned batch; null while all are. */
   private short @Nullable [] origins;
 
-  Chunk(Batch batch, long position, Dimension dimension, int[] columns, Allocator allocator) {
+  /** The same in {@link #batch}; null if that holds no others. */
+  private short @Nullable [] places;
+
+  /** See {@link #unusualRows}. */
+  Chunk(
+      Batch batch,
+      long position,
+      BitSet unusual,
+      Dimension dimension,
+      int[] columns,
+      Allocator allocator) {
     this.batch = batch;
     this.position = position;
     this.scannedSize = batch.size();
+    this.unusual = unusual;
     this.dimension = dimension;
     this.columns = columns;
     this.allocator = allocator;
@@ -49,48 +62,68 @@ public final class Chunk implements Batch {
     alive.set(0, scannedSize);
   }
 
+  /** The rows that have ended, are marked or are inferred. */
+  public BitSet unusualRows() {
+    BitSet rows = new BitSet();
+    if (unusual.intersects(alive)) {
+      for (int row = 0; row < size(); row++) {
+        rows.set(row, unusual.get(origin(row)));
+      }
+    }
+    return rows;
+  }
+
   void drop(int scannedRow) {
     alive.clear(scannedRow);
     aliveCount--;
   }
 
-  boolean isWorthCompacting() {
-    return aliveCount < size()
-        && (aliveCount == 0 || (size() >= FEW_ROWS && aliveCount <= size() / 2));
+  /** Whether enough rows were dropped for a copy of the rest to repay its time in memory. */
+  boolean isWorthCopying() {
+    int held = batch.size();
+    return aliveCount < held && (aliveCount == 0 || (held >= FEW_ROWS && aliveCount <= held / 2));
   }
 
-  /** Frees the dropped rows, by copying the others through {@code workspace}. */
+  /** Hides the dropped rows or, if it is worth it, copies the others through {@code workspace}. */
   void compact(Rows workspace) {
-    if (aliveCount < size()) {
-      int[] rows = IntStream.range(0, size()).filter(row -> alive.get(origin(row))).toArray();
-      Batch copy = copy(rows, workspace);
-      short[] kept = new short[rows.length];
-      for (int i = 0; i < rows.length; i++) {
-        kept[i] = (short) origin(rows[i]);
-      }
+    if (aliveCount == size()) {
+      return;
+    }
+    short[] keptOrigins = new short[aliveCount];
+    short[] keptPlaces = new short[aliveCount];
+    for (int row = 0, kept = 0; kept < aliveCount; row++) {
+      keptOrigins[kept] = (short) origin(row);
+      keptPlaces[kept] = (short) place(row);
+      kept += alive.get(origin(row)) ? 1 : 0;
+    }
+    origins = keptOrigins;
+    places = keptPlaces;
+    if (isWorthCopying()) {
+      Batch copy = copy(EveryRow.ROWS, aliveCount, workspace);
       batch.close();
       batch = copy;
-      origins = kept;
+      isCopy = true;
+      places = null;
     }
   }
 
   /** Takes some rows out of a compacted chunk, and returns them. */
   Batch remove(int[] rows, Rows workspace) {
-    Batch removed = copy(rows, workspace);
+    Batch removed = copy(rows, rows.length, workspace);
     IntStream.of(rows).forEach(row -> drop(origin(row)));
     compact(workspace);
     return removed;
   }
 
-  private Batch copy(int[] rows, Rows workspace) {
+  private Batch copy(int[] rows, int count, Rows workspace) {
     workspace.clear();
-    batch.read(
+    read(
         columns,
         rows,
         0,
-        rows.length,
+        count,
         IntStream.of(columns).mapToObj(workspace::column).toArray(Cells[]::new));
-    return new StoredBatch(workspace.columns(), rows.length, allocator);
+    return new StoredBatch(workspace.columns(), count, allocator);
   }
 
   void free() {
@@ -101,6 +134,10 @@ public final class Chunk implements Batch {
     return origins == null ? row : origins[row];
   }
 
+  private int place(int row) {
+    return places == null ? row : places[row];
+  }
+
   @Override
   public int size() {
     return origins == null ? scannedSize : origins.length;
@@ -108,20 +145,32 @@ public final class Chunk implements Batch {
 
   @Override
   public void read(int[] wanted, int[] rows, int from, int to, Cells[] into) {
-    batch.read(wanted, rows, from, to, into);
+    if (places == null) {
+      batch.read(wanted, rows, from, to, into);
+      return;
+    }
+    int[] placed = new int[to - from];
+    for (int i = 0; i < placed.length; i++) {
+      placed[i] = places[rows[from + i]];
+    }
+    batch.read(wanted, placed, 0, placed.length, into);
+  }
+
+  @Override
+  public long touch(int row) {
+    return batch.touch(place(row));
   }
 
   @Override
   public String locate(int row) {
-    String own = origins == null ? batch.locate(row) : null;
+    String own = isCopy ? null : batch.locate(place(row));
     String place = own != null ? own : "row " + (before + origin(row) + 1);
     if (!dimension.has(Duty.SURROGATE)) {
       return place;
     }
     Field surrogate = dimension.field(Duty.SURROGATE);
     try (Cells cell = new Cells(surrogate.type(), allocator)) {
-      batch.read(
-          new int[] {dimension.column(Duty.SURROGATE)}, new int[] {row}, 0, 1, new Cells[] {cell});
+      read(new int[] {dimension.column(Duty.SURROGATE)}, new int[] {row}, 0, 1, new Cells[] {cell});
       return "%s (%s %s)".formatted(place, surrogate.name(), Values.text(cell, 0));
     }
   }

@@ -75,14 +75,21 @@ public final class Fold {
     for (Chunk chunk : chunks) {
       chunk.before = before;
       before += chunk.scannedSize;
-      chunk.compact(workspace);
     }
+    run.workers()
+        .forEach(
+            chunks.size(),
+            () -> {
+              Rows own = Rows.empty(dimension.schema(), run.allocator());
+              return position -> chunks.get(position).compact(own);
+            });
   }
 
   private void take(Scanned scanned) {
     Versions versions = scanned.versions();
     IntFunction<Cells> cells = scanned::column;
     BitSet contenders = new BitSet();
+    BitSet unusual = new BitSet();
     boolean keepsHistory = dimension.keepsHistory();
     boolean canEndRows = dimension.canEndRows();
     for (int row = 0, size = scanned.batch().size(); row < size; row++) {
@@ -95,16 +102,20 @@ public final class Fold {
       if (keepsHistory && !(canEndRows && versions.isOpen(row))) {
         contenders.set(row);
       }
+      if (!versions.isOpen(row) || versions.isMarked(row) || versions.isInferred(row)) {
+        unusual.set(row);
+      }
     }
-    merge(scanned, contenders, contenders.isEmpty() ? null : scanned.keys());
+    merge(scanned, unusual, contenders, contenders.isEmpty() ? null : scanned.keys());
   }
 
   private synchronized void merge(
-      Scanned scanned, BitSet contenders, @Nullable KeyEncoder encoded) {
+      Scanned scanned, BitSet unusual, BitSet contenders, @Nullable KeyEncoder encoded) {
     int size = scanned.batch().size();
     long first = (long) chunks.size() << Batch.ROW_BITS;
     chunks.add(
-        new Chunk(scanned.batch(), scanned.position(0), dimension, columns, history.allocator));
+        new Chunk(
+            scanned.batch(), scanned.position(0), unusual, dimension, columns, history.allocator));
     contendersByChunk.add(contenders);
     survey.observe(scanned.versions(), size, scanned::column);
     if (encoded != null) {
@@ -189,9 +200,9 @@ public final class Fold {
 
   private void drop(long place) {
     Chunk chunk = chunks.get((int) (place >>> Batch.ROW_BITS));
-    boolean wasListed = chunk.isWorthCompacting();
+    boolean wasListed = chunk.isWorthCopying();
     chunk.drop((int) place & (Batch.MAX_ROWS - 1));
-    if (!wasListed && chunk.isWorthCompacting()) {
+    if (!wasListed && chunk.isWorthCopying()) {
       shrunk.add(chunk);
     }
     hasEarlierVersions = true;

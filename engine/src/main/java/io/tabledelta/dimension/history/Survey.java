@@ -6,6 +6,7 @@ import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.Duty;
 import io.tabledelta.spi.Load;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
@@ -127,6 +128,10 @@ public final class Survey {
         openEnd(versions.storedEnd(0), greatest.column(dimension.column(Duty.END)), 0);
       }
     }
+  }
+
+  Set<Long> openEnds() {
+    return openEnds.keySet();
   }
 
   /** The open end that most rows have, or NULL where as many have that. */

@@ -151,6 +151,11 @@ public final class Times {
         && storedEnd != Timeline.NO_END;
   }
 
+  /** Whether that is so of some end which counts as open. */
+  public boolean hasUnexplainedOpenEnd() {
+    return survey.openEnds().stream().anyMatch(this::isUnexplained);
+  }
+
   public String explain(long storedEnd) {
     String end = timeline.show(storedEnd);
     return ("its last row ends at %s, after the load time (%s), but an open end is %s. If that row is"

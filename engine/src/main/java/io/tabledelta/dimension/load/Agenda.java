@@ -4,15 +4,17 @@ import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.history.Fold;
 import io.tabledelta.dimension.history.KeyEncoder;
 import io.tabledelta.match.Stretch;
+import io.tabledelta.plan.Role;
 import io.tabledelta.result.ChangeKind;
 import io.tabledelta.result.Summary;
 import io.tabledelta.spi.Run;
 import io.tabledelta.value.Texts;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 
@@ -29,10 +31,10 @@ final class Agenda {
   /** For each stretch, how many of its rows each step takes. */
   private final int[][] taken;
 
-  private final long[] fates = new long[Fate.values().length];
+  private final AtomicLongArray fates = new AtomicLongArray(Fate.values().length);
 
   /** The compared pairs that have changed in some row that is written in place. */
-  private final BitSet overwritten = new BitSet();
+  private final Set<Integer> overwritten = ConcurrentHashMap.newKeySet();
 
   private final LongAdder allVersionsRows = new LongAdder();
   private final LongAdder otherVersionsRows = new LongAdder();
@@ -58,49 +60,62 @@ final class Agenda {
 
   private void survey(int stretch, Judge judge, KeyEncoder keys) {
     Dimension dimension = review.terms.dimension();
-    int compared = review.terms.plan().compared().size();
-    long[] seen = new long[fates.length];
-    BitSet changed = new BitSet();
     review.comparison.load(stretches.get(stretch), judge.pairs);
     judge.load();
-    for (int row = 0; row < judge.pairs.size(); row++) {
-      Fate fate = judge.fate(row);
-      seen[fate.ordinal()]++;
-      for (int pair = 0; fate.isInPlace() && pair < compared; pair++) {
-        if (judge.isChanged(pair, row)) {
-          changed.set(pair);
-        }
-      }
+    Fate[] byRow = new Fate[judge.pairs.size()];
+    Arrays.setAll(byRow, judge::fate);
+    for (Fate fate : Fate.values()) {
+      int count = count(byRow, fate);
+      fates.addAndGet(fate.ordinal(), count);
       for (Step step : STEPS) {
-        if (applies(step, dimension) && step.takes(fate, judge, row)) {
-          if (step == Step.ALL_VERSIONS) {
-            countVersions(judge, keys, row, fate, taken[stretch][step.ordinal()] == 0);
-          }
-          taken[stretch][step.ordinal()]++;
-        }
+        boolean applies = step == Step.END ? dimension.canEndRows() : step != Step.ALL_VERSIONS;
+        taken[stretch][step.ordinal()] += applies && step.mayTake(fate) ? count : 0;
       }
     }
-    synchronized (this) {
-      Arrays.setAll(fates, fate -> fates[fate] + seen[fate]);
-      overwritten.or(changed);
+    for (int pair = 0; pair < review.terms.plan().compared().size(); pair++) {
+      if (!overwritten.contains(pair) && isOverwritten(pair, byRow, judge)) {
+        overwritten.add(pair);
+      }
+    }
+    if (dimension.keepsHistory() && judge.compares(Role.TYPE1_ALL)) {
+      taken[stretch][Step.ALL_VERSIONS.ordinal()] = countVersions(byRow, judge, keys);
     }
   }
 
-  private static boolean applies(Step step, Dimension dimension) {
-    return step == Step.END
-        ? dimension.canEndRows()
-        : step != Step.ALL_VERSIONS || dimension.keepsHistory();
+  private static int count(Fate[] byRow, Fate wanted) {
+    int count = 0;
+    for (Fate fate : byRow) {
+      count += fate == wanted ? 1 : 0;
+    }
+    return count;
   }
 
-  private void countVersions(Judge judge, KeyEncoder keys, int row, Fate fate, boolean isFirst) {
-    if (isFirst) {
-      keys.encode(true, judge::older);
+  private static boolean isOverwritten(int pair, Fate[] byRow, Judge judge) {
+    for (int row = 0; row < byRow.length; row++) {
+      if (byRow[row].isInPlace() && judge.isChanged(pair, row)) {
+        return true;
+      }
     }
-    int versions = fold.countVersions(keys, row);
-    boolean writesLatest =
-        fate.isInPlace() || (fate.endsRow() && review.terms.dimension().canEndRows());
-    allVersionsRows.add(versions + (fate.isNewVersion() ? 1L : 0L));
-    otherVersionsRows.add(versions - (writesLatest ? 1L : 0L));
+    return false;
+  }
+
+  /** Counts the rows that the all-versions edit will write, and returns for how many keys. */
+  private int countVersions(Fate[] byRow, Judge judge, KeyEncoder keys) {
+    int count = 0;
+    for (int row = 0; row < byRow.length; row++) {
+      Fate fate = byRow[row];
+      if (Step.ALL_VERSIONS.takes(fate, judge, row)) {
+        if (count++ == 0) {
+          keys.encode(true, judge::older);
+        }
+        int versions = fold.countVersions(keys, row);
+        boolean writesLatest =
+            fate.isInPlace() || (fate.endsRow() && review.terms.dimension().canEndRows());
+        allVersionsRows.add(versions + (fate.isNewVersion() ? 1L : 0L));
+        otherVersionsRows.add(versions - (writesLatest ? 1L : 0L));
+      }
+    }
+    return count;
   }
 
   /** The stretches that have rows for a step. */
@@ -116,7 +131,7 @@ final class Agenda {
   }
 
   long count(Fate fate) {
-    return fates[fate.ordinal()];
+    return fates.get(fate.ordinal());
   }
 
   /** How many of the table's rows a step must affect. */
@@ -125,7 +140,7 @@ final class Agenda {
   }
 
   boolean isOverwritten(int comparedPair) {
-    return overwritten.get(comparedPair);
+    return overwritten.contains(comparedPair);
   }
 
   /** The physical rows, each counted once. */

@@ -41,6 +41,7 @@ final class Judge {
   /** For each role, its positions among the compared pairs. */
   private final int[][] byRole = new int[Role.values().length][];
 
+  private final int[] historyColumns;
   private final Condition scope;
   private final Condition deletion;
   private final SpecialMembers.Detector specials;
@@ -54,6 +55,7 @@ final class Judge {
     this.dimension = terms.dimension();
     this.times = terms.times();
     this.stored = new Versions(terms.history());
+    this.historyColumns = terms.history().columns();
     this.compared = terms.plan().compared();
     for (Role role : Role.values()) {
       byRole[role.ordinal()] =
@@ -88,7 +90,7 @@ final class Judge {
 
   /** Takes in the rows that the pairs now hold. */
   void load() {
-    pairs.oldCells(terms.history().columns());
+    pairs.oldCells(historyColumns);
     stored.load(this::older);
     scope.load(this::older, pairs.size());
     dates = terms.source().changedAt() == NONE ? null : newer(terms.source().changedAt());
@@ -206,6 +208,10 @@ final class Judge {
   /** Whether a column, by its position among the compared pairs, has changed. */
   boolean isChanged(int pair, int row) {
     return pairs.verdict(pair, row) == Verdict.CHANGED;
+  }
+
+  boolean compares(Role role) {
+    return byRole[role.ordinal()].length > 0;
   }
 
   boolean hasChanged(Role role, int row) {

@@ -23,11 +23,8 @@ import io.tabledelta.result.ChangeKind;
 import io.tabledelta.scan.Input;
 import io.tabledelta.spi.Run;
 import java.time.Instant;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 /** A comparison under the dimension rules: each key's latest version against the source. */
@@ -37,7 +34,7 @@ public final class Review {
   final Comparison comparison;
 
   Review(Terms terms, List<Batch> latest, Run run) {
-    Map<Pairs, Judge> judges = new ConcurrentHashMap<>();
+
     Source source = terms.source();
     this.terms = terms;
     this.comparison =
@@ -49,7 +46,7 @@ public final class Review {
                 terms.settings(),
                 new int[0],
                 source.columns(),
-                pairs -> judges.computeIfAbsent(pairs, _ -> new Judge(terms, pairs)).review()),
+                new Judges(terms)),
             run);
     explainBadKeys();
   }
@@ -121,17 +118,16 @@ public final class Review {
         .requireOneSpelling();
   }
 
-  /** How many keys could have gone missing. */
+  /** How many keys could have gone missing. A partial source speaks only of those that it has. */
   long countInScope() {
-    long count = 0;
-    try (Pairs pairs = comparison.newPairs()) {
-      Judge judge = new Judge(terms, pairs);
-      for (Stretch stretch : comparison.stretches(EnumSet.allOf(ChangeKind.class))) {
-        comparison.load(stretch, pairs);
-        judge.load();
-        count += IntStream.range(0, pairs.size()).filter(judge::canGoMissing).count();
-      }
-    }
-    return count;
+    return comparison.countOld(
+        terms.options().partial,
+        pairs -> {
+          Judge judge = new Judge(terms, pairs);
+          return () -> {
+            judge.load();
+            return (int) IntStream.range(0, pairs.size()).filter(judge::canGoMissing).count();
+          };
+        });
   }
 }

@@ -16,6 +16,11 @@ enum Step {
 
   /** Whether this edit has a row for a key with this fate. */
   boolean takes(Fate fate, Judge judge, int row) {
+    return mayTake(fate) && (this != ALL_VERSIONS || judge.hasChanged(Role.TYPE1_ALL, row));
+  }
+
+  /** For all but {@link #ALL_VERSIONS}, the fate alone decides. */
+  boolean mayTake(Fate fate) {
     return switch (this) {
       case END -> fate.endsRow();
       case OVERWRITE -> fate.isInPlace();
@@ -24,8 +29,7 @@ enum Step {
       case TOMBSTONE -> fate == Fate.TOMBSTONE;
       case NEW_VERSION -> fate.isNewVersion();
       case NEW_KEY -> fate == Fate.INSERT;
-      case ALL_VERSIONS ->
-          (fate.isInPlace() || fate.isNewVersion()) && judge.hasChanged(Role.TYPE1_ALL, row);
+      case ALL_VERSIONS -> fate.isInPlace() || fate.isNewVersion();
     };
   }
 }

@@ -20,6 +20,9 @@ final class CopyBatch implements Batch {
   /** Few enough rows to stay in the nearest cache. */
   private static final int ABREAST = 128;
 
+  private static final int CACHE_LINE = 64;
+  private static final int TOUCHED_LINES = 3;
+
   private final Block block;
   private final int size;
   private final int[] scanned;
@@ -104,6 +107,16 @@ final class CopyBatch implements Batch {
               : after(start, lastField + 1 - firstField);
       into.addView(start, (int) (end - start));
     }
+  }
+
+  @Override
+  public long touch(int row) {
+    long last = start(row + 1) - 1;
+    long sum = Memory.getByte(last);
+    for (long at = start(row), line = 0; line < TOUCHED_LINES; line++, at += CACHE_LINE) {
+      sum += Memory.getByte(Math.min(at, last));
+    }
+    return sum;
   }
 
   private int field(int column) {

@@ -1,6 +1,5 @@
 package io.tabledelta.connectors.jdbc.postgres;
 
-import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Domain;
 import io.tabledelta.column.Kind;
@@ -12,7 +11,6 @@ import io.tabledelta.connectors.jdbc.sql.Domains;
 import io.tabledelta.connectors.jdbc.sql.Relation;
 import io.tabledelta.connectors.jdbc.sql.Session;
 import io.tabledelta.connectors.jdbc.sql.TableName;
-import io.tabledelta.memory.Memory;
 import java.nio.charset.Charset;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -46,10 +44,6 @@ final class PostgresCatalogue {
 
   /** Up to this size a table is searched for NaN in narrow decimals before it is read. */
   private static final long SEARCHED_BYTES = 32 << 20;
-
-  private static final Domain NO_NUL =
-      Domains.refusing(
-          (cells, row) -> hasNul(cells, row), "PostgreSQL's text cannot hold the character NUL");
 
   private final Session session;
   private final Dialect dialect;
@@ -119,8 +113,9 @@ final class PostgresCatalogue {
   private Domain textDomain() throws SQLException {
     String encoding = session.strings("show server_encoding").getFirst().replace("WIN", "windows-");
     return encoding.equals("UTF8") || !Charset.isSupported(encoding)
-        ? NO_NUL
-        : Domains.both(NO_NUL, Domains.encodable(Charset.forName(encoding), Long.MAX_VALUE));
+        ? TextWithoutNul.DOMAIN
+        : Domains.both(
+            TextWithoutNul.DOMAIN, Domains.encodable(Charset.forName(encoding), Long.MAX_VALUE));
   }
 
   /** Widens the decimals that may hold NaN, for which a word has no room. */
@@ -165,29 +160,5 @@ final class PostgresCatalogue {
         where confrelid = ?::regclass and confdeltype in ('c', 'n', 'd')
         """,
         dialect.quote(table));
-  }
-
-  /** Looks at eight bytes a turn, since every text of a load passes here. */
-  private static boolean hasNul(Cells cells, int row) {
-    long address = cells.address(row);
-    int length = cells.length(row);
-    if (length == 0) {
-      return false;
-    }
-    int width = Math.min(length, Long.BYTES);
-    long last = address + length - width;
-    long padding = -1L << (4 * width) << (4 * width);
-    long found =
-        zeros(Memory.getPrefix(address, width) | padding)
-            | zeros(Memory.getPrefix(last, width) | padding);
-    for (long at = address + Long.BYTES; at < last; at += Long.BYTES) {
-      found |= zeros(Memory.getLong(at));
-    }
-    return found != 0;
-  }
-
-  /** Not 0 if a byte of the word is. */
-  private static long zeros(long word) {
-    return (word - 0x0101_0101_0101_0101L) & ~word & 0x8080_8080_8080_8080L;
   }
 }

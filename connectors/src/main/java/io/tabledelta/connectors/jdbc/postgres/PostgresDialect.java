@@ -178,7 +178,8 @@ public final class PostgresDialect extends WritingDialect {
   protected void beginWriting() throws SQLException {
     session.execute("set transaction isolation level read committed");
     configure();
-    session.execute("set local work_mem = '64MB'; set local random_page_cost = 1.1");
+    session.execute(
+        "set local work_mem = '64MB'; set local random_page_cost = 1.1; set local default_statistics_target = 10");
   }
 
   @Override
@@ -229,6 +230,13 @@ public final class PostgresDialect extends WritingDialect {
   @Override
   protected void prepareJoin(String temporary, String key) throws SQLException {
     session.execute("analyze %s (%s)".formatted(temporary, key));
+  }
+
+  /** Rows that are found in the table's order cost half as much to write. */
+  @Override
+  protected long update(Relation table, String assignments, String stage, String join)
+      throws SQLException {
+    return super.update(table, assignments, "(select * from " + stage + " order by 1)", join);
   }
 
   @Override

@@ -1,0 +1,45 @@
+package io.tabledelta.dimension.load;
+
+import io.tabledelta.column.Batch;
+import io.tabledelta.dimension.convert.ConvertedSource;
+import io.tabledelta.dimension.history.Chunk;
+import io.tabledelta.match.Pairs;
+import io.tabledelta.match.Referee;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Brings a comparison's rows before a {@link Judge}, of which each thread has its own. */
+final class Judges implements Referee {
+  private final Terms terms;
+  private final Map<Pairs, Judge> judges = new ConcurrentHashMap<>();
+
+  Judges(Terms terms) {
+    this.terms = terms;
+  }
+
+  @Override
+  public void review(Pairs pairs) {
+    judges.computeIfAbsent(pairs, _ -> new Judge(terms, pairs)).review();
+  }
+
+  /** Must cover every case in which {@link Judge#review} does something about equal rows. */
+  @Override
+  public BitSet watched(Batch batch, boolean isOld) {
+    if (isOld) {
+      return batch instanceof Chunk chunk && !terms.times().hasUnexplainedOpenEnd()
+          ? chunk.unusualRows()
+          : everyRow(batch);
+    }
+    if (!terms.options().deletedWhen.entries().isEmpty() || terms.specials().areListed()) {
+      return everyRow(batch);
+    }
+    return terms.source().converted() == null ? new BitSet() : ConvertedSource.mayBeBad(batch);
+  }
+
+  private static BitSet everyRow(Batch batch) {
+    BitSet rows = new BitSet();
+    rows.set(0, batch.size());
+    return rows;
+  }
+}
