@@ -3,7 +3,9 @@ package io.tabledelta.spi;
 import io.tabledelta.error.CancelledException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -34,12 +36,32 @@ public final class Workers {
 
   /** Runs tasks 0 to {@code count - 1}. Each thread asks {@code worker} for its own consumer. */
   public void forEach(int count, Supplier<IntConsumer> worker) {
-    new Job(count).run(worker);
+    new Job(count).run(threads, worker);
   }
 
   /** Runs a few different steps as tasks. */
   public void run(Runnable... steps) {
     forEach(steps.length, () -> step -> steps[step].run());
+  }
+
+  /**
+   * Runs a step on the calling thread, and another beside it. If both fail, the failure of the
+   * other is thrown.
+   */
+  public static <T> T beside(Runnable other, Supplier<T> own) {
+    AtomicReference<T> result = new AtomicReference<>();
+    Job job = new Job(1);
+    job.run(
+        1,
+        () -> _ -> other.run(),
+        () -> {
+          try {
+            result.set(own.get());
+          } catch (RuntimeException | Error e) {
+            job.fail(1, e);
+          }
+        });
+    return Objects.requireNonNull(result.get());
   }
 
   /**
@@ -49,13 +71,14 @@ public final class Workers {
   public void forEachInOrder(int count, Supplier<IntFunction<Runnable>> worker) {
     Job job = new Job(count);
     job.run(
+        threads,
         () -> {
           IntFunction<Runnable> prepare = worker.get();
           return task -> job.inTurn(task, prepare.apply(task));
         });
   }
 
-  private final class Job {
+  private static final class Job {
     private final int count;
     private final AtomicInteger next = new AtomicInteger();
     private volatile int firstFailed = Integer.MAX_VALUE;
@@ -66,13 +89,17 @@ public final class Workers {
       this.count = count;
     }
 
-    void run(Supplier<IntConsumer> worker) {
+    void run(int threads, Supplier<IntConsumer> worker) {
+      run(Math.min(threads, count) - 1, worker, () -> work(worker));
+    }
+
+    void run(int helperCount, Supplier<IntConsumer> worker, Runnable own) {
       List<Thread> helpers = new ArrayList<>();
       try {
-        while (helpers.size() < Math.min(threads, count) - 1) {
+        while (helpers.size() < helperCount) {
           helpers.add(Thread.ofPlatform().name("tabledelta").daemon().start(() -> work(worker)));
         }
-        work(worker);
+        own.run();
       } finally {
         join(helpers);
       }

@@ -34,14 +34,11 @@ record Sides(History history, Keys keys, Fold fold, Source source, @Nullable Mem
       return new Sides(history, keys, new Fold(history, keys, kept, run), source, members);
     }
     AtomicReference<Fold> fold = new AtomicReference<>();
-    AtomicReference<Source> fetched = new AtomicReference<>();
-    Runnable[] steps = {
-      () -> fold.set(new Fold(history, keys, kept, run)),
-      () -> fetched.set(source.replaying(source.fetch(run)))
-    };
-    new Workers(steps.length).run(steps);
-    return new Sides(
-        history, keys, requireNonNull(fold.get()), requireNonNull(fetched.get()), members);
+    Source fetched =
+        Workers.beside(
+            () -> fold.set(new Fold(history, keys, kept, run)),
+            () -> source.replaying(source.fetch(run)));
+    return new Sides(history, keys, requireNonNull(fold.get()), fetched, members);
   }
 
   /** Takes the special members out of the fold. */

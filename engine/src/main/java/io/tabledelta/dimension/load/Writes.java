@@ -14,7 +14,6 @@ import io.tabledelta.spi.Run;
 import io.tabledelta.value.Texts;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** All that one load writes: for its special members, and then for its source. */
 final class Writes {
@@ -59,7 +58,10 @@ final class Writes {
       return;
     }
     run.progress().phase("Loading", -1);
-    long[] affected = load.apply(ready());
+    List<Edit> all = edits.stream().map(Edits.Planned::edit).toList();
+    // With a few edits held, the destination waits for hardly any, and gets the fold's memory.
+    boolean areFew = all.stream().mapToLong(Edit::count).sum() <= fold.size() / FEW;
+    long[] affected = areFew ? new HeldEdits(all, run).apply(load, fold::close) : load.apply(all);
     for (int i = 0; i < affected.length && !terms.options().dryRun; i++) {
       if (affected[i] != edits.get(i).affected()) {
         throw new TableDeltaException(
@@ -73,19 +75,6 @@ final class Writes {
     if (written.inserted() > 0 && !terms.specials().shareKeys()) {
       requireOneCurrentRow(load);
     }
-  }
-
-  /**
-   * The edits. If they are few beside the table, their rows are made now and in parallel, so that
-   * the destination waits for none, and gets the memory that the table's rows took.
-   */
-  private List<Edit> ready() {
-    Edit[] all = edits.stream().map(Edits.Planned::edit).toArray(Edit[]::new);
-    if (Stream.of(all).mapToLong(Edit::count).sum() <= fold.size() / FEW) {
-      run.workers().forEach(all.length, () -> i -> all[i] = HeldRows.hold(all[i], run.allocator()));
-      fold.close();
-    }
-    return List.of(all);
   }
 
   /** Asks the destination, whose collation may find keys equal that the engine did not. */

@@ -49,23 +49,21 @@ final class Editor {
   /** Does all that must see the table as it was read, and returns the rest. */
   private Work<Long> prepare(Edit edit) throws SQLException {
     List<Column> set = table.columns(edit.set());
-    if (edit.action() == Action.INSERT && dialect.loadsDirectly(table, set)) {
-      return () -> dialect.insert(table, set, edit.rows());
-    }
-    if (edit.action() == Action.DELETE) {
-      refuseCascade();
-    }
-    int matched = edit.match().size();
-    List<Column> staged =
-        Stream.concat(table.columns(edit.match()).stream(), set.stream()).toList();
-    Stage stage = new Stage(dialect, temporaryNames.get(), staged, matched, edit.rows(), run);
-    List<String> values = IntStream.range(matched, staged.size()).mapToObj(stage::value).toList();
     return switch (edit.action()) {
-      case INSERT -> () -> insert(set, String.join(", ", values), stage.name());
-      case COPY -> copy(stage, matched, set, table.columns(edit.carry()));
-      case UPDATE, UPDATE_ALL -> () -> update(stage, set, values);
-      case DELETE -> () -> delete(stage);
+      case INSERT -> () -> insert(edit, set);
+      case COPY -> copy(stage(edit), edit.match().size(), set, table.columns(edit.carry()));
+      case UPDATE, UPDATE_ALL -> () -> update(stage(edit), set);
+      case DELETE -> {
+        refuseCascade();
+        yield () -> delete(stage(edit));
+      }
     };
+  }
+
+  private Stage stage(Edit edit) throws SQLException {
+    List<Column> staged =
+        table.columns(Stream.concat(edit.match().stream(), edit.set().stream()).toList());
+    return new Stage(dialect, temporaryNames.get(), staged, edit.match().size(), edit.rows(), run);
   }
 
   private void refuseCascade() throws SQLException {
@@ -75,6 +73,14 @@ final class Editor {
           "deleting its rows would cascade to %s. Use --on-missing expire or flag:COL"
               .formatted(String.join(", ", others)));
     }
+  }
+
+  private long insert(Edit edit, List<Column> set) throws SQLException {
+    if (dialect.loadsDirectly(table, set)) {
+      return dialect.insert(table, set, edit.rows());
+    }
+    Stage stage = stage(edit);
+    return insert(set, String.join(", ", stage.values()), stage.name());
   }
 
   private long insert(List<Column> columns, String values, String stage) throws SQLException {
@@ -107,7 +113,8 @@ final class Editor {
     return () -> insert(columns, values, copies);
   }
 
-  private long update(Stage stage, List<Column> set, List<String> values) throws SQLException {
+  private long update(Stage stage, List<Column> set) throws SQLException {
+    List<String> values = stage.values();
     String assignments =
         Sql.list(set.size(), c -> dialect.assigned(set.get(c)) + " = " + values.get(c));
     long count = 0;

@@ -89,8 +89,13 @@ final class Stage {
     return name;
   }
 
+  /** The values that are not matched. */
+  List<String> values() {
+    return IntStream.range(matched, columns.size()).mapToObj(this::value).toList();
+  }
+
   /** A staged value, as its column in the table takes it. */
-  String value(int column) {
+  private String value(int column) {
     return columns.get(column).write("s.c" + column);
   }
 
