@@ -3,6 +3,7 @@ package io.tabledelta.bench.database;
 import io.tabledelta.bench.data.Format;
 import io.tabledelta.bench.data.Pair;
 import io.tabledelta.bench.data.Side;
+import io.tabledelta.bench.data.Twist;
 import io.tabledelta.bench.harness.Contender;
 import io.tabledelta.bench.harness.Expected;
 import io.tabledelta.bench.harness.Scoreboard;
@@ -31,11 +32,14 @@ public final class DatabaseBenchmark implements Callable<Integer> {
   private static final List<String> WORKLOADS =
       List.of(
           "postgres-merge",
+          "postgres-merge-shuffled",
           "postgres-partial",
           "postgres-diff",
           "postgres-diff-spilled",
           "mariadb-merge",
-          "sqlite-merge");
+          "mariadb-merge-shuffled",
+          "sqlite-merge",
+          "sqlite-merge-shuffled");
   private static final int ROWS = 5_000_000;
   private static final int PARTIAL_ROWS = 1000;
   private static final String OURS = "ours";
@@ -95,8 +99,13 @@ public final class DatabaseBenchmark implements Callable<Integer> {
                   (Postgres) warehouse,
                   Settings.fifthOfMemory(List.of(file(Side.OLD), file(Side.NEW))));
           case "postgres-partial" ->
-              merge(warehouse, sample(warehouse.folder), List.of("--partial"));
-          default -> merge(warehouse, file(Side.NEW), List.of());
+              merge(warehouse, sample(warehouse.folder), false, List.of("--partial"));
+          default -> {
+            boolean isShuffled = workload.endsWith("-shuffled");
+            Pair pair = pair().with(isShuffled ? Twist.SHUFFLED : Twist.NONE);
+            yield merge(
+                warehouse, settings.data().file(pair, Side.NEW, Format.CSV), isShuffled, List.of());
+          }
         };
     scoreboard.race(
         workload,
@@ -106,7 +115,8 @@ public final class DatabaseBenchmark implements Callable<Integer> {
   }
 
   /** Each loads a dimension of its own, and the two must end up alike. */
-  private List<Contender> merge(Warehouse warehouse, Path source, List<String> options)
+  private List<Contender> merge(
+      Warehouse warehouse, Path source, boolean isShuffled, List<String> options)
       throws IOException {
     List<String> arguments =
         new ArrayList<>(
@@ -131,7 +141,7 @@ public final class DatabaseBenchmark implements Callable<Integer> {
         new Contender(
             settings.tabledelta(arguments), () -> warehouse.reset(OURS), new Expected(counts)),
         new Contender(
-            warehouse.command(warehouse.handWrittenLoad(BY_HAND, source)),
+            warehouse.command(warehouse.handWrittenLoad(BY_HAND, source, isShuffled)),
             () -> warehouse.reset(BY_HAND),
             _ -> warehouse.requireIdentical(OURS, BY_HAND)));
   }

@@ -93,8 +93,13 @@ abstract class Warehouse implements AutoCloseable {
                 settle(table)));
   }
 
-  /** The load in SQL: a bulk import, one NULL-safe join, two updates and an insert. */
-  final String handWrittenLoad(String table, Path file) {
+  /**
+   * The load in SQL: a bulk import, one NULL-safe join, two updates and an insert.
+   *
+   * @param sorts whether the changes must be put in the table's order, in which they are written
+   *     fastest
+   */
+  final String handWrittenLoad(String table, Path file, boolean sorts) {
     String overwrite =
         VALUES.stream()
             .filter(name -> !TYPE2.contains(name))
@@ -109,7 +114,7 @@ abstract class Warehouse implements AutoCloseable {
         create temporary table changes as
           select s.*, d.sk, d.sk is null or %s as starts
           from stage s left join %s d on d.id = s.id and d.is_current
-          where d.sk is null or %s;
+          where d.sk is null or %s%s;
         %s
         %s
         insert into %s (%s, valid_from, is_current) select %s, '%s', true from changes where starts;
@@ -123,6 +128,7 @@ abstract class Warehouse implements AutoCloseable {
             differ(list("s.", TYPE2), list("d.", TYPE2)),
             table,
             differ(list("s.", VALUES), list("d.", VALUES)),
+            sorts ? " order by d.sk" : "",
             update(table, "valid_to = '" + LOAD_TIME + "', is_current = false", "c.starts"),
             update(table, overwrite, "not c.starts"),
             table,
