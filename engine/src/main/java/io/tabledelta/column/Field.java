@@ -38,6 +38,11 @@ public record Field(String name, ColumnType type, Set<Trait> traits, Domain doma
     return traits.contains(trait);
   }
 
+  /** Whether a new row that is given no value gets one. */
+  public boolean isFilledByDatabase() {
+    return is(Trait.IDENTITY) || is(Trait.HAS_DEFAULT) || is(Trait.GENERATED);
+  }
+
   public Field with(Trait trait) {
     Set<Trait> more = EnumSet.of(trait);
     more.addAll(traits);

@@ -134,6 +134,11 @@ public final class Dimension {
     return some.stream().filter(this::has).mapToInt(this::column).toArray();
   }
 
+  /** Whether it has a surrogate key that the database does not fill. */
+  public boolean countsSurrogates() {
+    return has(Duty.SURROGATE) && !field(Duty.SURROGATE).isFilledByDatabase();
+  }
+
   /** The column by which other tables know a row, or {@link #NONE}. */
   public int identifier() {
     return column(has(Duty.SURROGATE) ? Duty.SURROGATE : Duty.DBT_ID);

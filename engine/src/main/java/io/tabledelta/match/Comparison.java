@@ -100,6 +100,11 @@ public final class Comparison {
         .sum();
   }
 
+  /** Whether a column, by its position among the compared, differs in some Changed row. */
+  public boolean hasChanged(int pair) {
+    return tallies[pair].summary().changed() > 0;
+  }
+
   /** A workspace for one thread to {@link #load} stretches into. */
   public Pairs newPairs() {
     return new Pairs(older, newer, order.plan(), rejudged, reasons, run.allocator());
@@ -109,20 +114,34 @@ public final class Comparison {
    * The rows of some streams: first those with a new side in its order, then the others in theirs.
    */
   public List<Stretch> stretches(Set<ChangeKind> kinds) {
+    return stretches(kinds, Batch.MAX_ROWS);
+  }
+
+  /** The same, in stretches of at most so many rows. */
+  public List<Stretch> stretches(Set<ChangeKind> kinds, int mostRows) {
     int width = Math.max(older.input.schema().size(), newer.input.schema().size());
-    int enough = Math.clamp(STRETCH_CELLS / width, 1, Batch.MAX_ROWS);
+    int most = Math.clamp(STRETCH_CELLS / width, 1, mostRows);
+    return Stream.concat(cut(newer, kinds, most).stream(), cut(older, kinds, most).stream())
+        .toList();
+  }
+
+  /** Cuts between parts, and inside only those that have too many rows. */
+  private List<Stretch> cut(Side side, Set<ChangeKind> kinds, int most) {
     int marks = marks(kinds);
     List<Stretch> stretches = new ArrayList<>();
-    for (Side side : List.of(newer, older)) {
-      for (int from = 0, to = 0; from < side.parts.length; from = to) {
-        int rows = 0;
-        while (to < side.parts.length
-            && (rows == 0 || rows + side.parts[to].count(marks) <= enough)) {
-          rows += side.parts[to++].count(marks);
-        }
-        if (rows > 0) {
-          stretches.add(new Stretch(kinds, side == older, from, to, rows));
-        }
+    for (int position = 0; position < side.parts.length; ) {
+      Part part = side.parts[position];
+      int first = Side.id(position++, 0);
+      int rows = part.count(marks);
+      for (; rows > most; rows -= most) {
+        stretches.add(new Stretch(kinds, side == older, first, most));
+        first += part.streams.skip(Side.rowOf(first), marks, most) - Side.rowOf(first);
+      }
+      while (position < side.parts.length && rows + side.parts[position].count(marks) <= most) {
+        rows += side.parts[position++].count(marks);
+      }
+      if (rows > 0) {
+        stretches.add(new Stretch(kinds, side == older, first, rows));
       }
     }
     return stretches;
@@ -136,9 +155,13 @@ public final class Comparison {
     Side side = stretch.isOld() ? older : newer;
     int marks = marks(stretch.kinds());
     into.clear(true);
-    for (int position = stretch.fromPart(); position < stretch.toPart(); position++) {
+    int before = Side.rowOf(stretch.firstId()) - 1;
+    for (int position = Side.partOf(stretch.firstId());
+        into.size() < stretch.rows();
+        position++, before = -1) {
       Marks streams = side.parts[position].streams;
-      for (int row = -1; (row = streams.next(row + 1, marks)) < streams.size(); ) {
+      for (int row = before;
+          into.size() < stretch.rows() && (row = streams.next(row + 1, marks)) < streams.size(); ) {
         int id = Side.id(position, row);
         into.add(
             stretch.isOld() ? id : newer.partner(id),

@@ -44,6 +44,15 @@ record Marks(long address, int size) {
     return size;
   }
 
+  /** The row after the first {@code count}, from {@code from} on, that have one of these marks. */
+  int skip(int from, int marks, int count) {
+    int row = from;
+    for (int i = 0; i < count; i++) {
+      row = next(row, marks) + 1;
+    }
+    return row;
+  }
+
   /** How many rows have this mark. */
   int count(int mark) {
     int bit = Integer.numberOfTrailingZeros(mark);

@@ -3,5 +3,9 @@ package io.tabledelta.match;
 import io.tabledelta.result.ChangeKind;
 import java.util.Set;
 
-/** The rows that some neighbouring batches of one side have in some streams: one load of pairs. */
-public record Stretch(Set<ChangeKind> kinds, boolean isOld, int fromPart, int toPart, int rows) {}
+/**
+ * One load of pairs: the next so many rows of one side that are in some streams.
+ *
+ * @param firstId where to start looking for them
+ */
+public record Stretch(Set<ChangeKind> kinds, boolean isOld, int firstId, int rows) {}

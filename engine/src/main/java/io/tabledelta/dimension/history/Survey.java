@@ -106,7 +106,8 @@ public final class Survey {
               column == dimension.column(Duty.START)
                   || column == dimension.column(Duty.END)
                   || (column == dimension.column(Duty.SURROGATE)
-                      ? dimension.schema().field(column).type().kind().isNumber()
+                      ? dimension.countsSurrogates()
+                          && dimension.schema().field(column).type().kind().isNumber()
                       : dimension.schema().field(column).type().kind().isText());
       int[] asked = IntStream.of(history.columns()).filter(tells).toArray();
       if (asked.length > 0) {

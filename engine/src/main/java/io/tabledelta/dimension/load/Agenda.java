@@ -1,5 +1,6 @@
 package io.tabledelta.dimension.load;
 
+import io.tabledelta.column.Batch;
 import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.history.Fold;
 import io.tabledelta.dimension.history.KeyEncoder;
@@ -24,6 +25,9 @@ final class Agenda {
       EnumSet.range(ChangeKind.NEW, ChangeKind.DELETED);
   private static final Step[] STEPS = Step.values();
 
+  /** Few enough that old rows which lie far apart stay in the cache, and their pages in the TLB. */
+  private static final int PAIRS_AT_ONCE = 256;
+
   private final Review review;
   private final Fold fold;
   private final List<Stretch> stretches;
@@ -45,7 +49,12 @@ final class Agenda {
     // Most steps take rows of one kind, and so need not read the others.
     this.stretches =
         DIFFERENT.stream()
-            .flatMap(kind -> review.comparison.stretches(Set.of(kind)).stream())
+            .flatMap(
+                kind ->
+                    review
+                        .comparison
+                        .stretches(Set.of(kind), kind.isChanged() ? PAIRS_AT_ONCE : Batch.MAX_ROWS)
+                        .stream())
             .toList();
     this.taken = new int[stretches.size()][STEPS.length];
     run.workers()
@@ -90,9 +99,15 @@ final class Agenda {
     return count;
   }
 
-  private static boolean isOverwritten(int pair, Fate[] byRow, Judge judge) {
+  /** To ask whether one cell changed is to read both rows whole, so it is asked only if need be. */
+  private boolean isOverwritten(int pair, Fate[] byRow, Judge judge) {
+    boolean isType2 = judge.role(pair) == Role.TYPE2;
+    boolean hasChanged = review.comparison.hasChanged(pair);
     for (int row = 0; row < byRow.length; row++) {
-      if (byRow[row].isInPlace() && judge.isChanged(pair, row)) {
+      if (byRow[row].isInPlace()
+          && !(isType2 && byRow[row] == Fate.OVERWRITE)
+          && (hasChanged || judge.pairs.kind(row) == ChangeKind.NEW)
+          && judge.isChanged(pair, row)) {
         return true;
       }
     }

@@ -216,7 +216,7 @@ final class Edits {
     int[] carry = action == Action.COPY ? carried(set) : new int[0];
     Runnable rewind = () -> {};
     if (action == Action.INSERT || action == Action.COPY) {
-      if (surrogates.areCounted() && !set.containsKey(dimension.column(Duty.SURROGATE))) {
+      if (dimension.countsSurrogates() && !set.containsKey(dimension.column(Duty.SURROGATE))) {
         Surrogates.Range range = surrogates.take(agenda.count(step));
         set.put(dimension.column(Duty.SURROGATE), range);
         rewind = range::rewind;
@@ -247,7 +247,7 @@ final class Edits {
     for (int column : schema.visibleColumns()) {
       Field field = schema.field(column);
       if (field.is(Trait.NOT_NULL)
-          && !Surrogates.isFilledByDatabase(field)
+          && !field.isFilledByDatabase()
           && Arrays.binarySearch(sortedWritten, column) < 0) {
         throw new TableDeltaException(
             ("%s: the column \"%s\" is NOT NULL, and new rows would have no value for it. Feed it with"

@@ -210,6 +210,10 @@ final class Judge {
     return pairs.verdict(pair, row) == Verdict.CHANGED;
   }
 
+  Role role(int pair) {
+    return compared.get(pair).role();
+  }
+
   boolean compares(Role role) {
     return byRole[role.ordinal()].length > 0;
   }

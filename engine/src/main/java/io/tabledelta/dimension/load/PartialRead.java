@@ -24,8 +24,7 @@ final class PartialRead {
     Dimension dimension = target.dimension();
     boolean needsTotal = options.maxDeletes != null && options.maxDeletes.isPercentage();
     boolean countsInText =
-        Surrogates.areCounted(dimension)
-            && !dimension.field(Duty.SURROGATE).type().kind().isNumber();
+        dimension.countsSurrogates() && !dimension.field(Duty.SURROGATE).type().kind().isNumber();
     return options.partial
         && load.readsByKey()
         && !needsTotal

@@ -76,7 +76,7 @@ final class Safeguards {
           dimension,
           "has no column to show that a row has expired. Name one with --valid-to or --current, or use --on-missing flag:COL.");
     }
-    if (options.onMissing == OnMissing.DELETE && Surrogates.areCounted(dimension)) {
+    if (options.onMissing == OnMissing.DELETE && dimension.countsSurrogates()) {
       throw refusal(
           dimension,
           "has a surrogate key that is counted up from the highest, so after --on-missing delete one could be used twice."

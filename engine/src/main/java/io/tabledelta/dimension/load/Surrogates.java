@@ -2,8 +2,6 @@ package io.tabledelta.dimension.load;
 
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Field;
-import io.tabledelta.column.Field.Trait;
-import io.tabledelta.dimension.Dimension;
 import io.tabledelta.dimension.Duty;
 import io.tabledelta.dimension.history.Counter;
 import io.tabledelta.dimension.history.History;
@@ -21,18 +19,6 @@ final class Surrogates {
   Surrogates(History history, Survey survey) {
     this.history = history;
     this.survey = survey;
-  }
-
-  static boolean isFilledByDatabase(Field field) {
-    return field.is(Trait.IDENTITY) || field.is(Trait.HAS_DEFAULT) || field.is(Trait.GENERATED);
-  }
-
-  static boolean areCounted(Dimension dimension) {
-    return dimension.has(Duty.SURROGATE) && !isFilledByDatabase(dimension.field(Duty.SURROGATE));
-  }
-
-  boolean areCounted() {
-    return areCounted(history.dimension());
   }
 
   /** The next so many keys. */
