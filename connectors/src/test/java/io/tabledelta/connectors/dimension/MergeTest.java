@@ -13,24 +13,16 @@ import io.tabledelta.result.ChangeKind;
 import io.tabledelta.result.ChangeSink;
 import io.tabledelta.result.Changes;
 import io.tabledelta.result.Summary;
-import io.tabledelta.spi.Destination;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Table;
 import io.tabledelta.spi.TableReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
-import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
@@ -43,43 +35,9 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class MergeTest {
+class MergeTest extends Warehouse {
   private static final Summary.Written NOTHING = new Summary.Written(0, 0, 0);
-
-  @TempDir Path folder;
-
-  private Destination dimension() {
-    return Tables.destination(url() + "#d");
-  }
-
-  private String url() {
-    return "jdbc:sqlite:" + folder.resolve("w.db") + "?synchronous=off";
-  }
-
-  private Table source(String header, Stream<String> rows) throws IOException {
-    return Tables.open(
-        Files.write(folder.resolve("s.csv"), Stream.concat(Stream.of(header), rows).toList())
-            .toString());
-  }
-
-  /** Runs a statement, and returns its rows with their values joined by tabs. */
-  private List<String> sql(String text) throws SQLException {
-    List<String> rows = new ArrayList<>();
-    try (Connection database = DriverManager.getConnection(url());
-        Statement statement = database.createStatement();
-        ResultSet result = statement.execute(text) ? statement.getResultSet() : null) {
-      while (result != null && result.next()) {
-        StringJoiner row = new StringJoiner("\t");
-        for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
-          row.add(Objects.toString(result.getString(column), ""));
-        }
-        rows.add(row.toString());
-      }
-    }
-    return rows;
-  }
 
   @Test
   void adventureWorksReplayedDayByDayGivesItsRowsBack() throws IOException, SQLException {

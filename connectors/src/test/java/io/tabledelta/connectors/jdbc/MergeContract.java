@@ -17,10 +17,16 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -145,6 +151,60 @@ abstract class MergeContract extends DatabaseContract {
         .containsExactly(
             "1|1.24|1|0.30000000000000004|9007199254740993|2024-01-01 00:00:00|2024-01-05 08:30:00",
             "1|1.24|2|0.30000000000000004|9007199254740993|2024-01-05 08:30:00|null");
+  }
+
+  /** One change in 20 is few enough to be made ahead; one in 2 is made as it is written. */
+  @ParameterizedTest
+  @ValueSource(ints = {2, 20})
+  void aSourceInAnotherOrderChangesJustItsRows(int step) throws IOException {
+    List<Integer> keys = new ArrayList<>(IntStream.range(0, 6000).boxed().toList());
+    IntUnaryOperator v = k -> k % step == 0 && k % 3 == 0 ? k + 1 : k;
+    IntUnaryOperator w = k -> k % step == 0 && k % 3 != 0 ? k + 2 : k;
+    Function<Table, Merge> merge =
+        source -> TableDelta.merge(source, table("d")).key("k").type2("v");
+    execute(
+        "create table d (k int, v int, w int, valid_from date, valid_to date)",
+        "create index d_k on d (k)");
+    merge.apply(numbers(keys, k -> k, k -> k)).asOf("2024-01-01").run();
+    Collections.shuffle(keys, new Random(step));
+
+    Written written = merge.apply(numbers(keys, v, w)).run().written();
+
+    assertThat(written).isEqualTo(new Written(2000 / step, 6000 / step, 0));
+    assertThat(read("(select k, v, w from d where valid_to is null)").stream().sorted())
+        .isEqualTo(
+            keys.stream()
+                .map(k -> k + "|" + v.applyAsInt(k) + "|" + w.applyAsInt(k))
+                .sorted()
+                .toList());
+  }
+
+  private Table numbers(List<Integer> keys, IntUnaryOperator v, IntUnaryOperator w)
+      throws IOException {
+    return csv(
+        Stream.concat(
+                Stream.of("k,v,w"),
+                keys.stream().map(k -> k + "," + v.applyAsInt(k) + "," + w.applyAsInt(k)))
+            .toArray(String[]::new));
+  }
+
+  @Test
+  void aFaultInALaterEditUndoesTheEarlier() throws IOException {
+    execute(
+        "create table d (k int, v int, w varchar(9), was int, valid_from date, valid_to date)",
+        "insert into d values "
+            + IntStream.range(0, 40)
+                .mapToObj(k -> "(" + k + ", 1, 'word', null, '2024-01-01', null)")
+                .collect(Collectors.joining(", ")));
+    List<String> before = read("d");
+    Merge merge =
+        TableDelta.merge(csv("k,v,w", "1,2,other"), table("d"))
+            .key("k")
+            .type2("v")
+            .type3("w", "was");
+    assertThatThrownBy(merge::run)
+        .hasMessageContainingAll("k = \"1\"", "the previous value cannot move", "rolled back");
+    assertThat(read("d")).isEqualTo(before);
   }
 
   @Test

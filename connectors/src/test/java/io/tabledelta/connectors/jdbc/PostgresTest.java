@@ -3,6 +3,7 @@ package io.tabledelta.connectors.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tabledelta.Merge;
 import io.tabledelta.TableDelta;
 import io.tabledelta.column.Field.Trait;
 import io.tabledelta.column.Rows;
@@ -13,11 +14,13 @@ import io.tabledelta.spi.Edit;
 import io.tabledelta.spi.Edit.Action;
 import io.tabledelta.spi.Load;
 import io.tabledelta.spi.TableReader;
+import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PostgresTest extends ServerDatabaseContract {
   @Override
@@ -82,6 +85,16 @@ class PostgresTest extends ServerDatabaseContract {
     assertThat(refusal("text", "123456789\0")).contains("NUL");
     assertThat(refusal("text", "é\1 and 12345678")).isNull();
     assertThat(refusal("mood", "mad")).contains("only sad, glad");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a\0b", "\"a, long and quoted\0b\"", "\"\0\""})
+  void aNulInAFileIsABadRow(String cell) throws IOException {
+    execute("create table d (k int primary key, v text)");
+    Merge merge =
+        TableDelta.merge(csv("k,v", "1,a", "2," + cell, "3," + "z".repeat(300)), table("d"));
+    assertThatThrownBy(merge::run)
+        .hasMessageContainingAll("line 3", "cannot hold the character NUL");
   }
 
   @Test
