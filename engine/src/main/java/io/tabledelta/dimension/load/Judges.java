@@ -31,7 +31,7 @@ final class Judges implements Referee {
           ? chunk.unusualRows()
           : everyRow(batch);
     }
-    if (!terms.options().deletedWhen.entries().isEmpty() || terms.specials().areListed()) {
+    if (!terms.options().deletedWhen.entries().isEmpty()) {
       return everyRow(batch);
     }
     return terms.source().converted() == null ? new BitSet() : ConvertedSource.mayBeBad(batch);

@@ -124,11 +124,6 @@ final class SpecialMembers {
     return areLowSurrogates;
   }
 
-  /** Whether they come from a list, so that no source row may have the key of one. */
-  boolean areListed() {
-    return named != null;
-  }
-
   /** Whether two of them have one key, which is no fault. */
   boolean shareKeys() {
     return shareKeys;
