@@ -75,8 +75,7 @@ public final class Databases {
           duckDb(
               base, base, rest.matches("(:memory:|;).*|") ? null : Path.of(rest.split(";", 2)[0]));
       case "postgresql" -> new Database(base, null, _ -> PostgresDialect.connect(base));
-      case "mariadb", "mysql" ->
-          new Database(base, null, _ -> MariaDbDialect.connect("jdbc:mariadb:" + rest));
+      case "mariadb", "mysql" -> new Database(base, null, _ -> MariaDbDialect.connect(base));
       case "sqlserver" -> new Database(base, null, _ -> SqlServerDialect.connect(base));
       default -> new Database(base, null, _ -> GenericDialect.connect(base));
     };

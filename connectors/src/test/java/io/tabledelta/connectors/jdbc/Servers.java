@@ -13,11 +13,18 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** Throwaway database servers, each started on first use and gone when this JVM is. */
+/**
+ * Throwaway database servers, each started on first use and gone when this JVM is. A URL in {@code
+ * TABLEDELTA_TEST_POSTGRESQL}, {@code _MARIADB} or {@code _MYSQL} names one that already runs.
+ */
 public final class Servers {
+  /** For MySQL: the tests that drop a connection must be able to read it. */
+  static final String UNENCRYPTED = "&sslMode=disable&allowPublicKeyRetrieval=true";
+
   private static final int NOT_INSTALLED = 3;
   private static final Map<String, Optional<String>> URLS = new HashMap<>();
 
@@ -28,22 +35,29 @@ public final class Servers {
 
   private Servers() {}
 
-  /** The URL of a new, empty database on a {@code postgresql} or {@code mariadb} server. */
+  /**
+   * The URL of a new, empty database on a {@code postgresql}, {@code mariadb} or {@code mysql}
+   * server.
+   */
   public static synchronized String newDatabase(String kind) throws Exception {
     if (!URLS.containsKey(kind)) {
-      URLS.put(kind, start(kind));
+      String given = System.getenv("TABLEDELTA_TEST_" + kind.toUpperCase(Locale.ROOT));
+      URLS.put(kind, given == null ? start(kind) : Optional.of(given));
     }
     requireOrSkip(URLS.get(kind).isPresent(), "the " + kind + " server is not installed");
     String url = URLS.get(kind).orElseThrow();
-    String name = "test" + ++databases;
+    if (kind.equals("mysql")) {
+      url = url.replace("jdbc:mysql:", "jdbc:mariadb:") + UNENCRYPTED;
+    }
+    String name = "test" + ProcessHandle.current().pid() + "_" + ++databases;
     try (Connection connection = DriverManager.getConnection(url);
         Statement statement = connection.createStatement()) {
       // A schema is much quicker to make than one of PostgreSQL's databases.
       statement.execute("create schema " + name);
     }
-    return kind.equals("mariadb")
-        ? url.replace("/tabledelta?", "/" + name + "?")
-        : url + "&currentSchema=" + name;
+    return kind.equals("postgresql")
+        ? url + "&currentSchema=" + name
+        : url.replaceFirst("/\\w*\\?", "/" + name + "?");
   }
 
   /** Skips a test that lacks something, except in CI, where that is a failure. */

@@ -5,6 +5,7 @@ import io.tabledelta.column.Domain;
 import io.tabledelta.column.Kind;
 import io.tabledelta.connectors.jdbc.sql.Catalogue;
 import io.tabledelta.connectors.jdbc.sql.Column;
+import io.tabledelta.connectors.jdbc.sql.Column.Equality;
 import io.tabledelta.connectors.jdbc.sql.Dialect;
 import io.tabledelta.connectors.jdbc.sql.Domains;
 import io.tabledelta.connectors.jdbc.sql.Relation;
@@ -17,7 +18,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Reads what MariaDB knows of its tables. */
 final class MariaDbCatalogue {
@@ -37,6 +37,7 @@ final class MariaDbCatalogue {
       where c.table_schema = ? and c.table_name = ? and c.extra not like '%invisible%'
       order by c.ordinal_position
       """;
+  private static final String AS_BYTES = "cast(%s as binary)";
   private static final Pattern LABEL = Pattern.compile("'((?:[^']|'')*+)'");
   private static final Map<String, String> CHARSETS =
       Map.of(
@@ -79,21 +80,47 @@ final class MariaDbCatalogue {
         session.strings("select database()"));
   }
 
-  Relation describe(@Nullable TableName table, String sql) throws SQLException {
-    Relation relation = new Relation(table, sql, List.of());
+  Relation describe(String query) throws SQLException {
+    try {
+      return describe(new Relation(null, query, List.of()), "*");
+    } catch (RuntimeException e) {
+      // After a type that it does not know, the driver misreads the answer in any number of ways.
+      throw new SQLException(
+          "the driver cannot read one of its types. Cast any VECTOR to BINARY", e);
+    }
+  }
+
+  private Relation describe(Relation relation, String columns) throws SQLException {
     return relation.with(
-        session.columns("select * from " + relation.from() + " limit 0", MariaDbTypes::column));
+        session.columns(
+            "select %s from %s limit 0".formatted(columns, relation.from()), MariaDbTypes::column));
   }
 
   Relation describe(TableName table) throws SQLException {
-    Relation plain = describe(table, dialect.quote(table));
     String[] names = {table.schema(), table.table(), table.schema(), table.table()};
+    List<String> readable =
+        session.list(
+            COLUMNS,
+            row ->
+                (isVector(row) ? AS_BYTES + " as %1$s" : "%s")
+                    .formatted(dialect.quote(row.getString(1))),
+            names);
+    Relation plain =
+        describe(new Relation(table, dialect.quote(table), List.of()), String.join(", ", readable));
     return plain.with(session.list(COLUMNS, row -> refine(plain, row), names)).withKeyAsRowId();
+  }
+
+  /** The driver fails on a result that has one of MySQL's. */
+  private static boolean isVector(ResultSet row) throws SQLException {
+    return row.getString(2).startsWith("vector");
   }
 
   private Column refine(Relation table, ResultSet row) throws SQLException {
     String declared = row.getString(2);
     Column column = table.column(row.getString(1)).withUsualTraits(row, 7);
+    if (isVector(row)) {
+      return column.converted(AS_BYTES, column.writing());
+    }
     if (column.type().kind() == Kind.BINARY) {
       return column.with(
           declared.startsWith("binary(") ? Domains.exactly(row.getInt(5)) : Domain.ALL);
@@ -102,9 +129,16 @@ final class MariaDbCatalogue {
       return column.stagedAs("bigint unsigned");
     }
     if (row.getString(4) != null) {
-      return text(column, declared, row.getString(3), row.getString(4), row.getLong(5));
+      column = text(column, declared, row.getString(3), row.getString(4), row.getLong(5));
+      return row.getString(6).equals(MariaDbTypes.JSON)
+          ? column.with(ColumnType.JSON).with(Equality.UNRELIABLE)
+          : column;
     }
     column = column.stagedAs(declared.replaceFirst("^timestamp", "datetime"));
+    if (declared.equals("json")) {
+      return column.with(
+          new BinaryJson(session.connection().getMetaData().getDatabaseMajorVersion()));
+    }
     if (column.type().kind() == Kind.TIMESTAMP && row.getString(6).equals(MariaDbTypes.UTC)) {
       return column.with(ColumnType.instant(column.type().scale()));
     }

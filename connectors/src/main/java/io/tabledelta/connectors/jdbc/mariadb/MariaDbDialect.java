@@ -1,16 +1,16 @@
 package io.tabledelta.connectors.jdbc.mariadb;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Field;
+import io.tabledelta.column.Field.Trait;
 import io.tabledelta.column.Kind;
 import io.tabledelta.column.Rows;
 import io.tabledelta.connectors.jdbc.sql.Catalogue;
 import io.tabledelta.connectors.jdbc.sql.Column;
 import io.tabledelta.connectors.jdbc.sql.Dialect;
 import io.tabledelta.connectors.jdbc.sql.Inserts;
-import io.tabledelta.connectors.jdbc.sql.Passwords;
 import io.tabledelta.connectors.jdbc.sql.Relation;
 import io.tabledelta.connectors.jdbc.sql.Results;
 import io.tabledelta.connectors.jdbc.sql.Scan;
@@ -26,13 +26,15 @@ import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
-import java.util.Properties;
+import java.util.Locale;
+import java.util.UUID;
 
 /** MariaDB and MySQL, where every change of a definition commits and so must be undone by hand. */
 public final class MariaDbDialect extends WritingDialect {
   private static final int DAY_SECONDS = 86_400;
   private static final int INDEXED_PREFIX = 191;
   private static final int UNSAFE_FOR_STATEMENT_LOG = 1592;
+  private static final String TEMPORARY_KEY = "primary key (" + POSITION + ")";
 
   private final MariaDbCatalogue catalogue;
   private final boolean isMySql;
@@ -58,19 +60,7 @@ public final class MariaDbDialect extends WritingDialect {
   }
 
   public static Dialect connect(String url) throws SQLException {
-    Properties settings = Passwords.fromEnvironment("MYSQL_PWD", url);
-    // Of two settings in a URL the last counts, so these cannot be overridden.
-    String exact =
-        url
-            + (url.contains("?") ? "&" : "?")
-            + "tinyInt1isBit=false&yearIsDateType=false&useAffectedRows=false&allowMultiQueries=false";
-    Connection connection;
-    try {
-      connection = new org.mariadb.jdbc.Driver().connect(exact, settings);
-    } catch (IndexOutOfBoundsException e) {
-      throw new SQLException("the URL is malformed", e);
-    }
-    return new MariaDbDialect(requireNonNull(connection));
+    return new MariaDbDialect(Connections.open(url));
   }
 
   @Override
@@ -95,7 +85,7 @@ public final class MariaDbDialect extends WritingDialect {
 
   @Override
   protected Relation describe(String query) throws SQLException {
-    return catalogue.describe(null, query);
+    return catalogue.describe(query);
   }
 
   @Override
@@ -115,9 +105,9 @@ public final class MariaDbDialect extends WritingDialect {
     if (table.schema().isEmpty()) {
       throw new SQLException("the URL names no database. Add one, or write #database.table");
     }
-    if (session.number(
-            "select get_lock(concat('tabledelta ', md5(lower(?))), %d)".formatted(DAY_SECONDS),
-            quote(table))
+    // A lock's name has at most 64 characters.
+    UUID digest = UUID.nameUUIDFromBytes(quote(table).toLowerCase(Locale.ROOT).getBytes(UTF_8));
+    if (session.number("select get_lock(?, %d)".formatted(DAY_SECONDS), "tabledelta " + digest)
         != 1) {
       throw new SQLException("another load holds it. Try again when that has finished");
     }
@@ -150,8 +140,7 @@ public final class MariaDbDialect extends WritingDialect {
 
   @Override
   protected String columnType(Field field, boolean isIndexed) {
-    return MariaDbTypes.declare(
-        field, isIndexed, isMySql ? "utf8mb4_0900_bin" : "utf8mb4_nopad_bin");
+    return MariaDbTypes.declare(field, isIndexed, isMySql);
   }
 
   @Override
@@ -200,6 +189,30 @@ public final class MariaDbDialect extends WritingDialect {
     super.addColumn(table, field);
     undoing.push("alter table %s drop %s".formatted(quote(table), quote(field.name())));
     lockRows(table);
+  }
+
+  /** A server may demand a primary key even of these. */
+  @Override
+  protected String createTemporary(String name, String definitions) throws SQLException {
+    return super.createTemporary(name, definitions + ", " + TEMPORARY_KEY);
+  }
+
+  @Override
+  protected String createTemporaryAs(String name, String query) throws SQLException {
+    super.createTemporaryAs("%s (%s)".formatted(name, TEMPORARY_KEY), query);
+    return name;
+  }
+
+  /** Where an INSERT would miss a value, MySQL's LOAD DATA makes one up and does not warn. */
+  @Override
+  protected boolean loadsDirectly(Relation table, List<Column> columns) throws SQLException {
+    return super.loadsDirectly(table, columns)
+        && table.columns().stream()
+            .allMatch(
+                c ->
+                    columns.contains(c)
+                        || !c.field().is(Trait.NOT_NULL)
+                        || c.field().isFilledByDatabase());
   }
 
   @Override

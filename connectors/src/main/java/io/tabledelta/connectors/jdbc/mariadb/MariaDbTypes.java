@@ -29,6 +29,11 @@ final class MariaDbTypes {
    */
   static final String UTC = "UTC";
 
+  /**
+   * The comment that marks a text column as holding JSON, whose numbers MySQL's own type rounds.
+   */
+  static final String JSON = "JSON";
+
   /** The most digits, and the most decimals, that MySQL has too. */
   static final ColumnType WIDEST_DECIMAL = ColumnType.decimal(65, 30);
 
@@ -66,11 +71,12 @@ final class MariaDbTypes {
                       ? ColumnType.decimal(size, scale)
                       : ColumnType.ANY_DECIMAL)
               .with(Domains.FINITE_DECIMALS);
-      // The server spells a FLOAT with six digits, and a DOUBLE with all.
+      // The server spells a FLOAT with six digits, and a DOUBLE with all; but not in MySQL's
+      // CONCAT.
       case "float" ->
-          plain(name, ColumnType.FLOAT).converted("concat(%s + 0e0)", "%s").with(Domains.FINITE);
+          plain(name, ColumnType.FLOAT).converted("%s + 0e0", "%s").with(Domains.FINITE);
       case "double" ->
-          plain(name, ColumnType.DOUBLE).converted("concat(%s + 0e0)", "%s").with(Domains.FINITE);
+          plain(name, ColumnType.DOUBLE).converted("%s + 0e0", "%s").with(Domains.FINITE);
       case "date" -> calendar(name, ColumnType.DATE);
       case "time" -> spelled(name, ColumnType.time(ticks));
       case "datetime" -> calendar(name, ColumnType.timestamp(ticks));
@@ -79,7 +85,7 @@ final class MariaDbTypes {
       case "varchar" -> plain(name, ColumnType.text(Math.max(size, 0)));
       case "tinytext", "text", "mediumtext", "longtext", "enum", "set", "null" ->
           plain(name, ColumnType.TEXT);
-      case "json" -> plain(name, ColumnType.JSON).with(Equality.UNRELIABLE);
+      case "json" -> spelled(name, ColumnType.JSON).with(Equality.UNRELIABLE);
       case "uuid" -> spelled(name, ColumnType.UUID);
       case "inet4", "inet6" -> spelled(name, ColumnType.OTHER).with(Equality.UNRELIABLE);
       default -> plain(name, ColumnType.BINARY).converted("%s", "unhex(%s)");
@@ -127,8 +133,10 @@ final class MariaDbTypes {
         size == Long.SIZE ? "concat(%s + 0)" : "%s + 0", "cast(%s as unsigned)");
   }
 
-  /** A new column's type. Text gets {@code collation}. */
-  static String declare(Field field, boolean isIndexed, String collation) {
+  /** A new column's type. */
+  static String declare(Field field, boolean isIndexed, boolean isMySql) {
+    String binary =
+        " character set utf8mb4 collate " + (isMySql ? "utf8mb4_0900_bin" : "utf8mb4_nopad_bin");
     ColumnType type = field.type();
     String ticks = "(" + Math.min(type.scale(), MICROSECONDS) + ")";
     boolean isShortKey =
@@ -142,7 +150,7 @@ final class MariaDbTypes {
               ? declare(
                   new Field(field.name(), ColumnType.TEXT, field.traits(), field.domain()),
                   isIndexed,
-                  collation)
+                  isMySql)
               : Sql.sized("decimal", type.size() == 0 ? WIDEST_DECIMAL : type);
       case FLOAT -> "float";
       case DOUBLE -> "double";
@@ -151,18 +159,19 @@ final class MariaDbTypes {
       case TIMESTAMP -> "datetime" + ticks;
       case INSTANT -> "datetime" + ticks + " comment '" + UTC + "'";
       case UUID -> "char(36) character set ascii";
-      case JSON -> "json";
+      case JSON -> isMySql ? "longtext" + binary + " comment '" + JSON + "'" : "json";
       case BINARY -> isShortKey ? "varbinary(" + KEY_LENGTH + ")" : "longblob";
       case TEXT, CHAR, UNTYPED, OTHER ->
-          (isShortKey ? "varchar(" + KEY_LENGTH + ")" : "longtext")
-              + " character set utf8mb4 collate "
-              + collation;
+          (isShortKey ? "varchar(" + KEY_LENGTH + ")" : "longtext") + binary;
     };
   }
 
   static Results.Getter getter(Column column) {
     if (column.type().kind() == Kind.INTEGER || column.type().kind() == Kind.BOOLEAN) {
       return Results.standard(column.with(ColumnType.BIGINT));
+    }
+    if (column.type().kind() == Kind.FLOAT || column.type().kind() == Kind.DOUBLE) {
+      return Results.standard(column);
     }
     PlainText plain = new PlainText(column.type());
     return (result, position, into) -> {

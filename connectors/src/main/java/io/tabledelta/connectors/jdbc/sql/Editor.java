@@ -87,7 +87,7 @@ final class Editor {
     return dialect.insert(
         table,
         columns,
-        "select %s from %s s order by s.%s".formatted(values, stage, Stage.POSITION));
+        "select %s from %s s order by s.%s".formatted(values, stage, WritingDialect.POSITION));
   }
 
   private Work<Long> copy(Stage stage, int matched, List<Column> set, List<Column> carry)
@@ -98,7 +98,7 @@ final class Editor {
     String select =
         "select s.%s, %s from %s s join %s on "
             .formatted(
-                Stage.POSITION,
+                WritingDialect.POSITION,
                 Sql.list(all.size(), c -> all.get(c) + " as c" + c),
                 stage.name(),
                 table.from());

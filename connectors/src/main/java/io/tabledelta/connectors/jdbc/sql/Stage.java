@@ -25,7 +25,6 @@ import java.util.stream.IntStream;
  * NULLs its rows have, and offers a plain join for each; there is seldom more than one.
  */
 final class Stage {
-  static final String POSITION = "ordinal";
 
   private final WritingDialect dialect;
   private final List<Column> columns;
@@ -49,7 +48,7 @@ final class Stage {
     for (Column column : columns) {
       staged.add(column.with(new Field("c" + staged.size(), column.type())));
     }
-    staged.add(Column.of(POSITION, ColumnType.BIGINT, "bigint", "bigint"));
+    staged.add(Column.of(WritingDialect.POSITION, ColumnType.BIGINT, "bigint", "bigint"));
     this.name =
         dialect.createTemporary(name, Sql.list(staged, c -> c.name() + " " + c.stagedType()));
     Schema schema = new Schema(staged.stream().map(Column::field).toList());

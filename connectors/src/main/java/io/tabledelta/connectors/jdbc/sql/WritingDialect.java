@@ -8,6 +8,9 @@ import java.util.List;
 
 /** What is particular to loading a kind of database. The defaults are standard SQL. */
 public abstract class WritingDialect extends Dialect {
+  /** The column of every temporary table that numbers its rows. */
+  protected static final String POSITION = "ordinal";
+
   protected WritingDialect(Session session) {
     super(session);
   }
