@@ -10,7 +10,6 @@ import io.tabledelta.result.Summary;
 import io.tabledelta.scan.Input;
 import io.tabledelta.spi.Run;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -53,8 +52,6 @@ public final class Comparison {
       return referee != null || oldColumns.length + newColumns.length > 0;
     }
   }
-
-  private static final ChangeKind[] KINDS = ChangeKind.values();
 
   /** About the most cells of one side in a stretch, so that wide tables come in fewer rows. */
   private static final int STRETCH_CELLS = 1 << 16;
@@ -121,54 +118,14 @@ public final class Comparison {
   public List<Stretch> stretches(Set<ChangeKind> kinds, int mostRows) {
     int width = Math.max(older.input.schema().size(), newer.input.schema().size());
     int most = Math.clamp(STRETCH_CELLS / width, 1, mostRows);
-    return Stream.concat(cut(newer, kinds, most).stream(), cut(older, kinds, most).stream())
+    return Stream.concat(
+            Stretch.cut(newer, false, kinds, most).stream(),
+            Stretch.cut(older, true, kinds, most).stream())
         .toList();
   }
 
-  /** Cuts between parts, and inside only those that have too many rows. */
-  private List<Stretch> cut(Side side, Set<ChangeKind> kinds, int most) {
-    int marks = marks(kinds);
-    List<Stretch> stretches = new ArrayList<>();
-    for (int position = 0; position < side.parts.length; ) {
-      Part part = side.parts[position];
-      int first = Side.id(position++, 0);
-      int rows = part.count(marks);
-      for (; rows > most; rows -= most) {
-        stretches.add(new Stretch(kinds, side == older, first, most));
-        first += part.streams.skip(Side.rowOf(first), marks, most) - Side.rowOf(first);
-      }
-      while (position < side.parts.length && rows + side.parts[position].count(marks) <= most) {
-        rows += side.parts[position++].count(marks);
-      }
-      if (rows > 0) {
-        stretches.add(new Stretch(kinds, side == older, first, rows));
-      }
-    }
-    return stretches;
-  }
-
-  private static int marks(Set<ChangeKind> kinds) {
-    return kinds.stream().mapToInt(Part::mark).sum();
-  }
-
   public void load(Stretch stretch, Pairs into) {
-    Side side = stretch.isOld() ? older : newer;
-    int marks = marks(stretch.kinds());
-    into.clear(true);
-    int before = Side.rowOf(stretch.firstId()) - 1;
-    for (int position = Side.partOf(stretch.firstId());
-        into.size() < stretch.rows();
-        position++, before = -1) {
-      Marks streams = side.parts[position].streams;
-      for (int row = before;
-          into.size() < stretch.rows() && (row = streams.next(row + 1, marks)) < streams.size(); ) {
-        int id = Side.id(position, row);
-        into.add(
-            stretch.isOld() ? id : newer.partner(id),
-            stretch.isOld() ? Side.NONE : id,
-            KINDS[Integer.numberOfTrailingZeros(streams.get(row))]);
-      }
-    }
+    stretch.load(into);
   }
 
   /**
@@ -205,7 +162,7 @@ public final class Comparison {
   public Summary summary(Instant time) {
     Plan plan = order.plan();
     Map<ChangeKind, Long> counts = new EnumMap<>(ChangeKind.class);
-    Arrays.stream(KINDS).forEach(kind -> counts.put(kind, count(kind)));
+    Arrays.stream(ChangeKind.values()).forEach(kind -> counts.put(kind, count(kind)));
     return new Summary(
         new Summary.Input(older.input.name(), older.rows),
         new Summary.Input(newer.input.name(), newer.rows),

@@ -63,10 +63,14 @@ class MySqlTest extends MySqlFamilyContract {
   }
 
   @Test
-  void aVectorIsCarriedAsItsBytes() {
+  void aVectorIsReadAndWrittenAsItsBytes() {
     assumeTrue(read("(select version() not like '8.%')").equals(List.of("1")), "MySQL 8 has none");
-    assertRoundTrip("vector(2)", "to_vector('[1, -2]')", "0x0000803f000000c0");
-    execute("create table places (v vector(2))");
+    execute(
+        "create table places (k int primary key, v vector(2))",
+        "create table copy like places",
+        "insert into places values (1, to_vector('[1, -2]')), (2, null)");
+    TableDelta.merge(table("places"), table("copy")).run();
+    assertThat(read("copy")).containsExactly("1|0x0000803f000000c0", "2|null");
     assertThatThrownBy(() -> read("(select v from places)")).hasMessageContaining("VECTOR");
   }
 

@@ -13,7 +13,12 @@ final class Connections {
   private static final String EXACT =
       "tinyInt1isBit=false&yearIsDateType=false&useAffectedRows=false&allowMultiQueries=false";
   private static final Pattern PREFERRED = Pattern.compile("(?i)(?<=[?&])sslMode=preferred(&|$)");
-  private static final Pattern ENCRYPTION = Pattern.compile("(?i)[?&](sslMode|useSsl)=");
+  private static final Pattern MODE = Pattern.compile("(?i)[?&](sslMode|useSsl)=");
+
+  /** Settings that ask for a safe connection, and that the driver ignores unless it has a mode. */
+  private static final Pattern WISH =
+      Pattern.compile(
+          "(?i)[?&](serverSslCert=|trust\\w*Store\\w*=|(requireSsl|verifyServerCertificate)=true)");
 
   private Connections() {}
 
@@ -22,7 +27,12 @@ final class Connections {
       return connect(url);
     }
     String own = "jdbc:mariadb:" + PREFERRED.matcher(url.substring(MYSQL.length())).replaceAll("");
-    return ENCRYPTION.matcher(own).find() ? connect(own) : encryptIfOffered(own);
+    if (MODE.matcher(own).find()) {
+      return connect(own);
+    }
+    return WISH.matcher(own).find()
+        ? connect(with(own, "sslMode=verify-ca"))
+        : encryptIfOffered(own);
   }
 
   /** MySQL's default, which this driver lacks, and without which a first sign-in there fails. */

@@ -84,7 +84,8 @@ final class MariaDbCatalogue {
     try {
       return describe(new Relation(null, query, List.of()), "*");
     } catch (RuntimeException e) {
-      // After a type that it does not know, the driver misreads the answer in any number of ways.
+      // After a type that it does not know, the driver misreads this answer and all later ones.
+      session.connection().abort(Runnable::run);
       throw new SQLException(
           "the driver cannot read one of its types. Cast any VECTOR to BINARY", e);
     }

@@ -232,7 +232,7 @@ public final class PostgresDialect extends WritingDialect {
     session.execute("analyze %s (%s)".formatted(temporary, key));
   }
 
-  /** Rows that are found in the table's order cost half as much to write. */
+  /** Rows that are found in the table's order cost much less to write. */
   @Override
   protected long update(Relation table, String assignments, String stage, String join)
       throws SQLException {
