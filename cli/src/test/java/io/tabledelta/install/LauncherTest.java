@@ -35,7 +35,7 @@ class LauncherTest {
     launcher = Files.createSymbolicLink(folder.resolve("td"), Path.of("a clone/bin/tabledelta"));
     Files.writeString(folder.resolve("old.csv"), "id,city\n1,Oslo\n2,Lima\n");
     Files.writeString(folder.resolve("new.csv"), "id,city\n1,Oslo\n2,Pune\n");
-    Callable<Result> diff = diff()::run;
+    Callable<Result> diff = () -> diff().run();
     try (ExecutorService threads = Executors.newCachedThreadPool()) {
       firstRuns = threads.invokeAll(List.of(diff, diff)).stream().map(Future::resultNow).toList();
     }
