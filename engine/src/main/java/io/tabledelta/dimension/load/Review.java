@@ -34,7 +34,6 @@ public final class Review {
   final Comparison comparison;
 
   Review(Terms terms, List<Batch> latest, Run run) {
-
     Source source = terms.source();
     this.terms = terms;
     this.comparison =

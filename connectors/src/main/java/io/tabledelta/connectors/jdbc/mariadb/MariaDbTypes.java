@@ -71,8 +71,8 @@ final class MariaDbTypes {
                       ? ColumnType.decimal(size, scale)
                       : ColumnType.ANY_DECIMAL)
               .with(Domains.FINITE_DECIMALS);
-      // The server spells a FLOAT with six digits, and a DOUBLE with all; but not in MySQL's
-      // CONCAT.
+      // The server spells a FLOAT with six digits, and a DOUBLE with all.
+      // These must not pass through CONCAT, which in MySQL keeps only 22 characters.
       case "float" ->
           plain(name, ColumnType.FLOAT).converted("%s + 0e0", "%s").with(Domains.FINITE);
       case "double" ->

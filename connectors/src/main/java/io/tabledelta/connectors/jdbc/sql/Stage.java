@@ -25,7 +25,6 @@ import java.util.stream.IntStream;
  * NULLs its rows have, and offers a plain join for each; there is seldom more than one.
  */
 final class Stage {
-
   private final WritingDialect dialect;
   private final List<Column> columns;
   private final int matched;
