@@ -12,6 +12,7 @@ public final class CellComparer {
   private final ColumnBinding column;
   private final ColumnRule rule;
   private final boolean isAlike;
+  private final boolean isExact;
   private final Cells left;
   private final Cells right;
   private @Nullable Boolean readsApart;
@@ -21,6 +22,7 @@ public final class CellComparer {
     this.rule = column.newRule(allocator);
     boolean isOneColumn = column.older().text().equals(column.newer().text());
     this.isAlike = isOneColumn || column.older().type().equals(column.newer().type());
+    this.isExact = isAlike && rule.isExact();
     this.left = new Cells(column.older().type(), allocator);
     this.right = new Cells(column.newer().type(), allocator);
     this.readsApart = (isOneColumn || !column.readsBoth()) ? false : null;
@@ -31,6 +33,10 @@ public final class CellComparer {
     if (isIdentical && (older.isNull(oldRow) || !readsApart())) {
       return Verdict.EQUAL;
     }
+    return isExact ? Verdict.CHANGED : judge(older, oldRow, newer, newRow, isIdentical);
+  }
+
+  private Verdict judge(Cells older, int oldRow, Cells newer, int newRow, boolean isIdentical) {
     left.clear();
     right.clear();
     left.addView(older, oldRow);

@@ -57,6 +57,7 @@ public final class ChangePattern {
   private final TextParser oldParser;
   private final TextParser newParser;
   private final ZoneId zone;
+  private final boolean isUntyped;
   private final Scalar left = new Scalar();
   private final Scalar right = new Scalar();
   private long changes;
@@ -79,6 +80,12 @@ public final class ChangePattern {
     this.oldParser = new TextParser(older.text().notation());
     this.newParser = new TextParser(newer.text().notation());
     this.zone = zone;
+    this.isUntyped = older.type().kind() == Kind.UNTYPED && newer.type().kind() == Kind.UNTYPED;
+  }
+
+  /** Whether another changed pair of cells could alter the hint. */
+  public boolean wantsMore() {
+    return isUntyped || !possible.isEmpty();
   }
 
   /** Takes a changed pair of cells into account. */
@@ -93,8 +100,7 @@ public final class ChangePattern {
     if (!possible.isEmpty()) {
       possible.removeIf(cause -> !explains(cause, older, newer, row));
     }
-    if (older.type().kind() == Kind.UNTYPED
-        && newer.type().kind() == Kind.UNTYPED
+    if (isUntyped
         && (startsAndEndsAsValue(older, row) || startsAndEndsAsValue(newer, row))
         && differInShape(older, newer, row)) {
       someNumbers = someNumbers || explains(Cause.NUMBER_SPELLING, older, newer, row);

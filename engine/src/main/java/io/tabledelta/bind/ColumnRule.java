@@ -26,6 +26,11 @@ public interface ColumnRule {
     return isOld ? commonOld(cells) : commonNew(cells);
   }
 
+  /** Whether any two cells that are not identical have changed. */
+  default boolean isExact() {
+    return false;
+  }
+
   /** Sees the rows that will be judged next, and says what it will need for them. */
   default void prepare(Cells older, Cells newer, int[] rows, int count) {}
 

@@ -88,14 +88,16 @@ public final class Converter {
 
   /** Appends a view of a cell, or its spelling where the target holds text and the cell is none. */
   public static void addAsStored(Cells from, int row, Cells into) {
-    Kind kind = from.type().kind();
-    if (into.type().kind().isText()
-        && (kind.isScalar() || kind == Kind.BINARY)
-        && !from.isNull(row)) {
+    if (isSpelled(from.type(), into.type()) && !from.isNull(row)) {
       into.addString(requireNonNull(Values.text(from, row)));
     } else {
       into.addView(from, row);
     }
+  }
+
+  /** Whether {@link #addAsStored} spells the cells of this type. */
+  public static boolean isSpelled(ColumnType from, ColumnType into) {
+    return into.kind().isText() && (from.kind().isScalar() || from.kind() == Kind.BINARY);
   }
 
   /** Whether cells can be read straight into their target, and then need only {@link #check}. */

@@ -32,6 +32,7 @@ final class ScalarRule implements ColumnRule {
   private final boolean isKey;
   private final boolean readsCodes;
   private final boolean alreadyCommon;
+  private final boolean isExact;
   private final boolean fromTextFile;
   private final boolean twoTextFiles;
   private final Side oldSide;
@@ -60,6 +61,11 @@ final class ScalarRule implements ColumnRule {
     this.twoTextFiles = left.kind() == Kind.UNTYPED && right.kind() == Kind.UNTYPED;
     this.alreadyCommon =
         storedAlike && (isKey ? hasOneWordPerValue(left) : twoTextFiles || !left.kind().isText());
+    this.isExact =
+        storedAlike
+            && hasOneWordPerValue(left)
+            && !options.toleratesNumbers()
+            && options.seconds() == null;
     this.fromTextFile = TextRule.fromTextFile(left, right, options);
     this.oldSide = new Side(older, allocator);
     this.newSide = new Side(newer, allocator);
@@ -102,7 +108,15 @@ final class ScalarRule implements ColumnRule {
   }
 
   @Override
+  public boolean isExact() {
+    return isExact;
+  }
+
+  @Override
   public Verdict judge(Cells older, Cells newer, int row) {
+    if (isExact) {
+      return Verdict.CHANGED;
+    }
     Verdict verdict = judgeByValue(older, newer, row);
     return twoTextFiles && verdict == Verdict.EQUAL ? Verdict.RESPELLED : verdict;
   }

@@ -50,6 +50,18 @@ public final class ColumnTally {
     unshared.observe(false, newer, row);
   }
 
+  /** Counts a changed pair without its cells, and returns true, if they could show nothing more. */
+  public boolean countUnseen(Verdict verdict) {
+    if (verdict != Verdict.CHANGED
+        || pattern.wantsMore()
+        || unshared.wantsMore(true)
+        || unshared.wantsMore(false)) {
+      return false;
+    }
+    counts[verdict.ordinal()]++;
+    return true;
+  }
+
   /** Has seen the cells that were counted, and takes those of New and Deleted rows too. */
   public UnsharedCells unshared() {
     return unshared;

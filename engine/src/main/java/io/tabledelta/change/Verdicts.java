@@ -6,7 +6,6 @@ import io.tabledelta.memory.Memory;
 import io.tabledelta.memory.Region;
 import io.tabledelta.rule.Verdict;
 import java.util.BitSet;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.IntConsumer;
 
@@ -30,24 +29,6 @@ public final class Verdicts {
     this.rowBytes = Math.ceilDiv(comparedColumns, 4);
     this.addresses = new long[newBatches];
     this.counts = new int[newBatches];
-  }
-
-  /** Verdicts with room for every row, which threads may {@link #set} in any order. */
-  public static Verdicts forEveryRow(List<Batch> newBatches, int comparedColumns, Region region) {
-    Verdicts all = new Verdicts(newBatches.size(), comparedColumns);
-    for (int batch = 0; batch < newBatches.size(); batch++) {
-      all.allocate(batch, newBatches.get(batch).size(), region);
-      for (int row = 0; row < all.counts[batch]; row++) {
-        all.setRow(batch, row, row);
-      }
-    }
-    return all;
-  }
-
-  /** Only for verdicts that have room {@linkplain #forEveryRow for every row}. */
-  public void set(int newId, int column, Verdict verdict) {
-    long address = address(TableRows.batchOf(newId), TableRows.rowOf(newId)) + (column >>> 2);
-    Memory.putByte(address, (byte) (Memory.getByte(address) | bits(column, verdict)));
   }
 
   private static byte bits(int column, Verdict verdict) {

@@ -30,6 +30,7 @@ import java.util.SequencedSet;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntConsumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -50,9 +51,13 @@ final class DatedEdits {
   }
 
   /** The versions that are written next. */
-  private record Planned(List<Version> versions, KeyGroup group) implements WrittenVersions {
+  private record Planned(Version[] versions, KeyGroup group) implements WrittenVersions {
+    Planned(List<Version> versions, KeyGroup group) {
+      this(versions.toArray(new Version[0]), group);
+    }
+
     Version get(int row) {
-      return versions.get(row);
+      return versions[row];
     }
 
     @Override
@@ -74,6 +79,19 @@ final class DatedEdits {
     public @Nullable String keyText(int part, int row) {
       DatedRow key = requireNonNullElse(get(row).origin, get(row).values[part]);
       return Values.text(group.cells(key, part), key.position());
+    }
+  }
+
+  /** Most cells are a pair's, so this filler has a loop of its own. */
+  private record ValueFiller(VersionValues values, int pair) implements Filler<Planned> {
+    @Override
+    public IntConsumer bind(Planned planned, Cells into) {
+      return row -> values.add(planned.get(row).values[pair], pair, into);
+    }
+
+    @Override
+    public void addAll(Planned planned, int size, Cells into) {
+      values.addAll(planned.versions(), pair, into);
     }
   }
 
@@ -193,9 +211,7 @@ final class DatedEdits {
         .forEach(
             pair -> {
               int column = pairs.get(pair).oldColumn();
-              set.put(
-                  column,
-                  (planned, into) -> row -> values.add(planned.get(row).values[pair], pair, into));
+              set.put(column, new ValueFiller(values, pair));
               tests.put(
                   column,
                   (planned, row) -> !planned.get(row).values[pair].equals(planned.get(row).stored));
@@ -293,7 +309,7 @@ final class DatedEdits {
 
     private Batch write(Kind kind, Planned planned) {
       Shape shape = requireNonNull(own.get(kind));
-      int size = planned.versions().size();
+      int size = planned.versions().length;
       shape.altered.forEach(
           (column, test) -> {
             if (IntStream.range(0, size).anyMatch(row -> test.passes(planned, row))) {

@@ -6,6 +6,7 @@ import io.tabledelta.bind.Binding;
 import io.tabledelta.change.ChangeSet;
 import io.tabledelta.change.ColumnTallies;
 import io.tabledelta.change.ColumnTally;
+import io.tabledelta.change.Marks;
 import io.tabledelta.change.MatchedRows;
 import io.tabledelta.change.RowMarks;
 import io.tabledelta.change.TableRows;
@@ -19,6 +20,7 @@ import io.tabledelta.memory.Region;
 import io.tabledelta.plan.ColumnPair;
 import io.tabledelta.plan.Plan;
 import io.tabledelta.result.ChangeKind;
+import io.tabledelta.rule.Verdict;
 import io.tabledelta.scan.Input;
 import io.tabledelta.spi.Run;
 import io.tabledelta.value.Values;
@@ -30,6 +32,13 @@ import java.util.stream.IntStream;
 
 /** Gathers from all threads what became of each source row, and makes the change set of it. */
 final class DatedOutcomes {
+  // A key's rows lie anywhere in the source, so a row's outcome is in one place: one more than its
+  // partner's id, its stream's mark, and a byte for each compared column.
+  private static final int PARTNER = 0;
+  private static final int STREAM = 4;
+  private static final int VERDICTS = 5;
+
+  private static final Verdict[] BY_ORDINAL = Verdict.values();
 
   private final Binding binding;
   private final List<ColumnPair> pairs;
@@ -40,8 +49,10 @@ final class DatedOutcomes {
   final Remarks remarks = new Remarks();
   private final Run run;
 
-  /** For each source batch, the address of an int for each row: one more than its partner's id. */
-  private final long[] partners;
+  /** For each source batch, the address of its rows' outcomes. */
+  private final long[] outcomes;
+
+  private final int outcomeBytes;
 
   // The old side is each key's latest version, then all versions, then the source's own rows.
   private final int firstStored;
@@ -58,25 +69,28 @@ final class DatedOutcomes {
     older.addAll(stored);
     source.forEach(batch -> older.add(new SourceAsOld(batch, binding, run.allocator())));
     Region region = new Region(run.allocator());
-    this.partners =
-        source.stream().mapToLong(batch -> region.allocate(4L * batch.size())).toArray();
+    this.outcomeBytes = (VERDICTS + binding.plan().compared().size() + 7) & -8;
+    this.outcomes =
+        source.stream()
+            .mapToLong(batch -> region.allocate((long) outcomeBytes * batch.size()))
+            .toArray();
     this.matched =
         new MatchedRows(
             binding,
             new TableRows(binding.older(), older, latest.stream().mapToLong(Batch::size).sum()),
             new TableRows(binding.newer(), source),
-            id -> Memory.getInt(partner(id)) - 1,
-            Verdicts.forEveryRow(source, binding.plan().compared().size(), region));
+            id -> Memory.getInt(outcome(id) + PARTNER) - 1,
+            new Verdicts(source.size(), binding.plan().compared().size()));
     this.streams = new RowMarks(matched.older(), matched.newer(), run.allocator());
     this.tallies = new ColumnTallies(binding);
   }
 
-  private long partner(int newId) {
-    return partners[TableRows.batchOf(newId)] + 4L * TableRows.rowOf(newId);
+  private long outcome(int newId) {
+    return outcomes[TableRows.batchOf(newId)] + (long) outcomeBytes * TableRows.rowOf(newId);
   }
 
   void reject(int id, String reason) {
-    streams.set(false, id, RowMarks.of(ChangeKind.REJECTED));
+    Memory.putByte(outcome(id) + STREAM, (byte) RowMarks.of(ChangeKind.REJECTED));
     reasons.put(id, reason);
   }
 
@@ -101,19 +115,30 @@ final class DatedOutcomes {
       return Rows.empty(side.schema().select(columns), run.allocator());
     }
 
-    void record(DatedChange change) {
-      int id = change.row.id();
-      streams.set(false, id, RowMarks.of(change.kind));
+    void record(List<DatedChange> changes) {
+      long sum = 0;
+      for (DatedChange change : changes) {
+        sum += Memory.getByte(outcome(change.row.id()));
+      }
+      Memory.consume(sum);
+      changes.forEach(this::record);
+    }
+
+    private void record(DatedChange change) {
+      long outcome = outcome(change.row.id());
+      Memory.putByte(outcome + STREAM, (byte) RowMarks.of(change.kind));
       DatedRow partner = change.partner;
       if (partner != null) {
         int first = partner.is(DatedRow.STORED) ? firstStored : firstSource;
-        Memory.putInt(partner(id), first + partner.id() + 1);
+        Memory.putInt(outcome + PARTNER, first + partner.id() + 1);
       }
       for (int pair = 0, compared = 0; pair < change.verdicts.length; pair++) {
         if (pairs.get(pair).role().isCompared()) {
           if (ColumnTally.counts(change.verdicts[pair], change.kind)) {
-            matched.verdicts().set(id, compared, change.verdicts[pair]);
-            tally(own.get(compared), change, pair);
+            Memory.putByte(outcome + VERDICTS + compared, (byte) change.verdicts[pair].ordinal());
+            if (!own.get(compared).countUnseen(change.verdicts[pair])) {
+              tally(own.get(compared), change, pair);
+            }
           }
           compared++;
         }
@@ -136,7 +161,31 @@ final class DatedOutcomes {
   }
 
   ChangeSet finish() {
+    run.workers()
+        .forEachInRanges(
+            outcomes.length,
+            () -> {
+              Verdicts.Writer verdicts = matched.verdicts().new Writer(run.allocator());
+              return batch -> finish(batch, verdicts);
+            });
     return new ChangeSet(matched, streams.finish(run), tallies.total(), reasons, run);
+  }
+
+  private void finish(int batch, Verdicts.Writer verdicts) {
+    Marks marks = streams.batch(false, batch);
+    int compared = binding.plan().compared().size();
+    verdicts.start(marks.size());
+    for (int row = 0; row < marks.size(); row++) {
+      long outcome = outcome(TableRows.id(batch, row));
+      marks.set(row, Memory.getByte(outcome + STREAM));
+      for (int column = 0; column < compared; column++) {
+        Verdict verdict = BY_ORDINAL[Memory.getByte(outcome + VERDICTS + column)];
+        if (verdict != Verdict.EQUAL) {
+          verdicts.set(row, column, verdict);
+        }
+      }
+    }
+    verdicts.finish(batch);
   }
 
   /** A source batch under the destination's columns, as the old side of its keys' later rows. */

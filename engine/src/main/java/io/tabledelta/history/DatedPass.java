@@ -17,6 +17,7 @@ import io.tabledelta.spi.Run;
 import io.tabledelta.spi.TableReader;
 import io.tabledelta.versions.Versions;
 import java.io.Writer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
@@ -153,17 +154,19 @@ public final class DatedPass {
     @Override
     public void accept(int number) {
       group.load(bounds[number], bounds[number + 1]);
+      List<DatedChange> all = new ArrayList<>();
       for (int key = bounds[number]; key < bounds[number + 1]; key++) {
         List<DatedRow> stored = group.storedRows(key);
         List<DatedChange> applied = sorter.of(group.sourceRows(key));
         List<Version> versions = history.apply(stored, applied);
-        applied.forEach(recorder::record);
+        all.addAll(applied);
         versions.forEach(writer::add);
         countDeletes(stored, applied, versions);
         if (ranges != null && !stored.isEmpty()) {
           ranges.add(key, versions);
         }
       }
+      recorder.record(all);
       writer.finish(number);
       if (ranges != null) {
         ranges.finish(number);

@@ -146,10 +146,13 @@ final class EditColumns {
 
   /** For a text file, that is as its column spells such values. For one thread. */
   CellCopy fromSource(ColumnPair pair) {
-    Respeller respeller =
-        ColumnBinding.of(pair, context.history().table(), context.source().input()).newRespeller();
+    ColumnBinding column =
+        ColumnBinding.of(pair, context.history().table(), context.source().input());
+    Respeller respeller = column.newRespeller();
     if (respeller == null) {
-      return Converter::addAsStored;
+      return Converter.isSpelled(column.newer().type(), column.older().type())
+          ? Converter::addAsStored
+          : CellCopy.VIEW;
     }
     return (from, row, into) -> {
       String text = respeller.respell(from, row);

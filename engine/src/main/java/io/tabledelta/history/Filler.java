@@ -15,6 +15,14 @@ interface Filler<R> {
   /** Prepares for the rows that are held now, and returns what appends the cell of one. */
   IntConsumer bind(R rows, Cells into);
 
+  /** Appends the cells of the first {@code size} rows. */
+  default void addAll(R rows, int size, Cells into) {
+    IntConsumer add = bind(rows, into);
+    for (int row = 0; row < size; row++) {
+      add.accept(row);
+    }
+  }
+
   static <R> Filler<R> constant(Cells cell) {
     return (_, into) -> _ -> into.addView(cell, 0);
   }
@@ -40,10 +48,7 @@ interface Filler<R> {
   static <R> void fill(List<Filler<R>> fillers, R rows, int size, Rows into) {
     into.clear();
     for (int column = 0; column < fillers.size(); column++) {
-      IntConsumer add = fillers.get(column).bind(rows, into.column(column));
-      for (int row = 0; row < size; row++) {
-        add.accept(row);
-      }
+      fillers.get(column).addAll(rows, size, into.column(column));
     }
   }
 }

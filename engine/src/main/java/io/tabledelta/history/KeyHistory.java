@@ -362,10 +362,12 @@ final class KeyHistory {
         return versions.get(before);
       }
     }
-    return versions.stream()
-        .filter(version -> !values.isTombstone(version))
-        .findFirst()
-        .orElse(null);
+    for (int after = at + 1; after < versions.size(); after++) {
+      if (!values.isTombstone(versions.get(after))) {
+        return versions.get(after);
+      }
+    }
+    return null;
   }
 
   private String show(long time) {

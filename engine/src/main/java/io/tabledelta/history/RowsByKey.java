@@ -49,8 +49,8 @@ final class RowsByKey {
 
   private static final int CACHE_LINE = 64;
 
-  /** About the most rows of a group: few enough for their cells to stay in the cache. */
-  private static final int GROUP_ROWS = 1024;
+  /** About the most rows of a group: few enough for their pages to stay in the TLB. */
+  private static final int GROUP_ROWS = 256;
 
   /** Tells what the rules need to know of one batch's rows after another. For one thread. */
   interface Describer {

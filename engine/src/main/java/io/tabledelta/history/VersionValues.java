@@ -345,6 +345,20 @@ final class VersionValues {
     }
   }
 
+  /** {@linkplain #add Adds} each version's cell of a pair. */
+  void addAll(Version[] versions, int pair, Cells into) {
+    if (!fromSource.get(pair).equals(CellCopy.VIEW)) {
+      Stream.of(versions).forEach(version -> add(version.values[pair], pair, into));
+      return;
+    }
+    int first = into.extend(versions.length);
+    for (int i = 0; i < versions.length; i++) {
+      DatedRow row = versions[i].values[pair];
+      Cells cells = group.cells(row, pair);
+      into.set(first + i, cells.word(row.position()), cells.length(row.position()));
+    }
+  }
+
   void addPrevious(@Nullable Previous value, int companion, Cells into) {
     int pair = companions.get(companion).pair();
     if (value == null) {

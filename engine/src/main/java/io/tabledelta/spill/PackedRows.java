@@ -7,9 +7,12 @@ import java.util.stream.IntStream;
 
 /**
  * Rows as one run of bytes each, so that a row read at random costs one cache miss and not one for
- * each column. Every cell is its length, as an int, and then its word or its bytes.
+ * each column. Every cell is a byte that is one more than its length, and then its word or its
+ * bytes. A length that no byte holds is {@link #LONG}, followed by an int.
  */
 public final class PackedRows {
+  private static final int LONG = 0xFF;
+
   private final boolean[] isWord;
 
   public PackedRows(Schema schema) {
@@ -21,13 +24,22 @@ public final class PackedRows {
   public long size(Cells[] columns, int row) {
     long size = 0;
     for (int c = 0; c < isWord.length; c++) {
-      size += width(c, columns[c].length(row));
+      size += width(isWord[c], columns[c].length(row));
     }
     return size;
   }
 
-  private long width(int column, int length) {
-    return (long) Integer.BYTES + (isWord[column] ? Long.BYTES : Math.max(length, 0));
+  private static long width(boolean isWord, int length) {
+    return isWord ? 1 + Long.BYTES : (long) header(length) + Math.max(length, 0);
+  }
+
+  private static int header(int length) {
+    return length + 1 < LONG ? 1 : 1 + Integer.BYTES;
+  }
+
+  private static int length(long cell) {
+    int first = Memory.getByte(cell) & 0xFF;
+    return first < LONG ? first - 1 : Memory.getInt(cell + 1);
   }
 
   /** Writes a row to an address that has room for its {@link #size}. */
@@ -35,13 +47,16 @@ public final class PackedRows {
     long next = address;
     for (int c = 0; c < isWord.length; c++) {
       int length = columns[c].length(row);
-      Memory.putInt(next, length);
+      Memory.putByte(next, (byte) Math.min(length + 1, LONG));
       if (isWord[c]) {
-        Memory.putLong(next + Integer.BYTES, columns[c].word(row));
+        Memory.putLong(next + 1, columns[c].word(row));
       } else if (length > 0) {
-        Memory.copy(columns[c].address(row), next + Integer.BYTES, length);
+        if (header(length) > 1) {
+          Memory.putInt(next + 1, length);
+        }
+        Memory.copy(columns[c].address(row), next + header(length), length);
       }
-      next += width(c, length);
+      next += width(isWord[c], length);
     }
   }
 
@@ -54,22 +69,22 @@ public final class PackedRows {
           left--;
         }
       }
-      pass(rows, c);
+      pass(rows, isWord[c]);
     }
   }
 
   private static void view(long[] cells, boolean isWord, Cells into) {
     int first = into.extend(cells.length);
     for (int row = 0; row < cells.length; row++) {
-      int length = Memory.getInt(cells[row]);
-      long value = cells[row] + Integer.BYTES;
+      int length = length(cells[row]);
+      long value = cells[row] + header(length);
       into.set(first + row, isWord ? Memory.getLong(value) : length < 0 ? 0 : value, length);
     }
   }
 
-  private void pass(long[] cells, int column) {
+  private static void pass(long[] cells, boolean isWord) {
     for (int row = 0; row < cells.length; row++) {
-      cells[row] += width(column, Memory.getInt(cells[row]));
+      cells[row] += width(isWord, isWord ? 0 : length(cells[row]));
     }
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.tabledelta.bind.ScalarWriter;
 import io.tabledelta.column.Cells;
-import io.tabledelta.column.Domain;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Kind;
 import io.tabledelta.error.TableDeltaException;
@@ -67,7 +66,7 @@ public final class DateWriter {
   /** The time that the column would store for one that lies on a tick. */
   long round(long time) {
     Kind kind = field.type().kind();
-    if ((kind != Kind.TIMESTAMP && kind != Kind.INSTANT) || field.domain().equals(Domain.ALL)) {
+    if ((kind != Kind.TIMESTAMP && kind != Kind.INSTANT) || field.domain().holdsOrdinaryValues()) {
       return time;
     }
     long word = Math.floorDiv(time, tick());
