@@ -22,6 +22,8 @@ public final class KeyEncoder {
   /** Where each row's next part goes. */
   private final long[] next = new long[Batch.MAX_ROWS];
 
+  private boolean isHashed;
+
   KeyEncoder(Rules rules, HashKey hashKey, long hashMask, Allocator allocator) {
     this.rules = rules;
     this.fingerprints = new Fingerprints(hashKey);
@@ -46,7 +48,7 @@ public final class KeyEncoder {
     for (Cells part : parts) {
       append(part, rows);
     }
-    hashEncoded();
+    isHashed = false;
   }
 
   private void addLengths(Cells part, int rows) {
@@ -76,13 +78,14 @@ public final class KeyEncoder {
     for (int row = from; row < to; row++) {
       encoded.addView(keys, row);
     }
-    hashEncoded();
+    isHashed = false;
   }
 
   private void hashEncoded() {
     fingerprints.reset(encoded.size());
     fingerprints.add(encoded, 0);
     fingerprints.fold(hashes, hashMask);
+    isHashed = true;
   }
 
   /** A part is its length as an int, and then its word or bytes. */
@@ -91,6 +94,9 @@ public final class KeyEncoder {
   }
 
   public long hash(int row) {
+    if (!isHashed) {
+      hashEncoded();
+    }
     return hashes[row];
   }
 

@@ -1,5 +1,6 @@
 package io.tabledelta.bind;
 
+import io.tabledelta.value.PlainValues;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Field;
@@ -25,6 +26,8 @@ final class ScalarRule implements ColumnRule {
   private static final int SKIPPED_TIME_TAG = 0xFE;
   private static final int WIDE_TAG = 0xFF;
   private static final int FORM_LENGTH = 1 + Integer.BYTES + Long.BYTES;
+
+  private static final PlainValues WHOLE_NUMBERS = new PlainValues(ColumnType.BIGINT);
 
   private final Kind kind;
   private final CompareOptions options;
@@ -191,6 +194,14 @@ final class ScalarRule implements ColumnRule {
       }
       if (reader == null) {
         value.load(cells, row);
+        return Result.VALUE;
+      }
+      long whole =
+          kind == Kind.INTEGER
+              ? WHOLE_NUMBERS.read(cells.address(row), cells.length(row))
+              : PlainValues.OTHER;
+      if (whole != PlainValues.OTHER) {
+        value.setNumber(whole, 0);
         return Result.VALUE;
       }
       Result result = reader.read(cells, row, options.trim(), value);

@@ -64,16 +64,26 @@ public final class KeyTable implements AutoCloseable {
    */
   public void touchAhead(KeyEncoder keys, int row, int rows) {
     if (row % TOUCHED_AT_ONCE == 0) {
-      long sum = 0;
-      for (int next = row; next < Math.min(rows, row + TOUCHED_AT_ONCE); next++) {
-        sum += Memory.getLong(home(keys.hash(next)));
-      }
-      for (int next = row; next < Math.min(rows, row + TOUCHED_AT_ONCE); next++) {
-        long entry = Memory.getLong(home(keys.hash(next)) + Long.BYTES);
-        sum += entry == ABSENT ? 0 : Memory.getInt(entry + noteBytes);
-      }
-      Memory.consume(sum);
+      touch(keys, row, Math.min(rows - row, TOUCHED_AT_ONCE));
     }
+  }
+
+  /** The loops that miss the cache have no branch that waits for what they read. */
+  private void touch(KeyEncoder keys, int first, int count) {
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += Memory.getLong(home(keys.hash(first + i)));
+    }
+    long[] lengths = new long[count];
+    for (int i = 0; i < count; i++) {
+      long slot = withHash(home(keys.hash(first + i)), keys.hash(first + i));
+      long entry = Memory.getLong(slot + Long.BYTES);
+      lengths[i] = entry == ABSENT ? slot : entry + noteBytes;
+    }
+    for (long length : lengths) {
+      sum += Memory.getByte(length) + Memory.getByte(Memory.withinPage(length, Memory.BLOCK));
+    }
+    Memory.consume(sum);
   }
 
   /** Adds a row's key, and returns whether it was new. */
@@ -87,16 +97,24 @@ public final class KeyTable implements AutoCloseable {
   private long slotOf(KeyEncoder keys, int row) {
     long hash = keys.hash(row);
     int length = keys.encoded().length(row);
-    for (long slot = home(hash); ; slot = next(slot)) {
+    for (long slot = withHash(home(hash), hash); ; slot = withHash(next(slot), hash)) {
       long entry = Memory.getLong(slot + Long.BYTES);
       if (entry == ABSENT
-          || (Memory.getLong(slot) == hash
-              && Memory.getInt(entry + noteBytes) == length
+          || (Memory.getInt(entry + noteBytes) == length
               && Memory.equal(
                   entry + noteBytes + Integer.BYTES, keys.encoded().address(row), length))) {
         return slot;
       }
     }
+  }
+
+  /** The first slot from this one on that has the hash, or is free. */
+  private long withHash(long from, long hash) {
+    long slot = from;
+    while (Memory.getLong(slot) != hash && Memory.getLong(slot + Long.BYTES) != ABSENT) {
+      slot = next(slot);
+    }
+    return slot;
   }
 
   private void grow() {
