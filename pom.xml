@@ -30,6 +30,7 @@
     <maven.compiler.target>25</maven.compiler.target>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <arrow.version>19.0.0</arrow.version>
+    <duckdb.version>2.0.0.1</duckdb.version>
     <picocli.version>4.7.7</picocli.version>
     <jvm.flags>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --add-opens=java.base/java.nio=ALL-UNNAMED</jvm.flags>
     <test.flags/>
@@ -140,7 +141,7 @@
       <dependency>
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
-        <version>2.0.0.1</version>
+        <version>${duckdb.version}</version>
       </dependency>
       <dependency>
         <groupId>org.yaml</groupId>

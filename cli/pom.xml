@@ -120,6 +120,36 @@
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <!-- DuckDB's usual jar unpacks 60 MB at every start. Its "nolib" jar finds the library beside it. -->
+        <executions>
+          <execution>
+            <id>duckdb-driver</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifact>org.duckdb:duckdb_jdbc:${duckdb.version}:jar:nolib</artifact>
+              <stripClassifier>true</stripClassifier>
+              <overWriteReleases>true</overWriteReleases>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>duckdb-libraries</id>
+            <phase>package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>duckdb_jdbc</includeArtifactIds>
+              <includes>libduckdb_java.*</includes>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <markersDirectory>${project.build.directory}/unpacked</markersDirectory>
+              <overWriteReleases>true</overWriteReleases>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -30,7 +30,7 @@ abstract class TableCommand implements Callable<Integer> {
       // Options for reading go to the tables, so the request has no record of them.
       if (key.startsWith("old-")
           || key.startsWith("new-")
-          || command.findOption("--old-" + key) != null) {
+          || command.optionsMap().containsKey("--old-" + key)) {
         option.stringValues().forEach(value -> recorder.note(key, value));
       }
     }

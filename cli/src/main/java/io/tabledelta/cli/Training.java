@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.regex.Matcher;
 import java.util.stream.Stream;
 
 /**
@@ -35,7 +36,10 @@ final class Training {
           "\"a \"\"regular\"\"\"",
           "new this year");
 
-  /** A word that starts with a slash is a path in the working folder. */
+  private static final String TOTALS =
+      "select city, sum(amount * visits) as total, max(since) as since, max(seen) as seen from t where active group by city";
+
+  /** A slash after a space or an @ starts a path in the working folder. */
   private static final List<String> COMMANDS =
       List.of(
           "diff /large-old.csv /large-new.csv -k id",
@@ -48,6 +52,7 @@ final class Training {
           "diff /empty.csv /large-old.csv --type id=integer --out /a --format parquet",
           "diff /empty.csv /large-new.csv --type id=integer --out /b --format parquet",
           "diff /a/new.parquet /b/new.parquet -k id",
+          "diff /a/new.parquet#@/totals.sql /large-new.csv#@/totals.sql -k city",
           "diff /old.csv /new.csv -k id --out /arrow --format arrow",
           "diff /arrow/new.arrow /arrow/deleted.arrow -k id",
           "diff /old.csv /new.csv -k id --out /jsonl --format jsonl",
@@ -88,6 +93,7 @@ final class Training {
     Files.write(folder.resolve("old.csv"), table(FEW_ROWS, 0));
     Files.write(folder.resolve("new.csv"), table(FEW_ROWS, 1));
     Files.write(folder.resolve("empty.csv"), table(0, 0));
+    Files.writeString(folder.resolve("totals.sql"), TOTALS);
     run(COMMANDS, folder, err);
   }
 
@@ -95,7 +101,7 @@ final class Training {
     for (String command : commands) {
       String[] words =
           Stream.of(command.split(" "))
-              .map(word -> word.startsWith("/") ? folder + word : word)
+              .map(word -> word.replaceAll("(?<=^|@)/", Matcher.quoteReplacement(folder + "/")))
               .toArray(String[]::new);
       Main.run(words, new PrintWriter(Writer.nullWriter()), err);
     }

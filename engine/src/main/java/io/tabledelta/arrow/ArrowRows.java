@@ -2,6 +2,7 @@ package io.tabledelta.arrow;
 
 import io.tabledelta.binary.Portable;
 import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Kind;
 import io.tabledelta.column.Rows;
 import io.tabledelta.column.Schema;
@@ -54,8 +55,12 @@ public final class ArrowRows {
     VectorSchemaRoot root = VectorSchemaRoot.create(schema(rows.schema()), allocator);
     try (Allocator scratch = new Allocator()) {
       for (int c = 0; c < rows.columns().length; c++) {
-        Cells stored = new Cells(Portable.ARROW.stored(rows.column(c).type()), scratch);
-        Portable.store(rows.column(c), stored, rows.schema().field(c).name());
+        Cells stored = rows.column(c);
+        ColumnType type = Portable.ARROW.stored(stored.type());
+        if (!Portable.isStoredAsItIs(stored.type(), type)) {
+          stored = new Cells(type, scratch);
+          Portable.store(rows.column(c), stored, rows.schema().field(c).name());
+        }
         new ArrowRows(allocator).load(root.getVector(c), stored);
       }
       root.setRowCount(rows.size());

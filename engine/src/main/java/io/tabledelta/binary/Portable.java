@@ -116,20 +116,25 @@ public enum Portable {
     }
   }
 
+  /** Whether {@link #store} would only copy these cells. */
+  public static boolean isStoredAsItIs(ColumnType own, ColumnType stored) {
+    return stored.isWord()
+        ? stored.kind() == Kind.DOUBLE
+            || stored.kind() == Kind.DECIMAL
+            || stored.equals(ColumnType.BIGINT)
+        : !own.isWord();
+  }
+
   /** Appends {@code cells} to {@code stored}, of their stored type, as words and views to write. */
   public static void store(Cells cells, Cells stored, String column) {
     ColumnType type = stored.type();
     boolean spelled = cells.type().isWord() && !type.isWord();
-    boolean converted =
-        type.isWord()
-            && type.kind() != Kind.DOUBLE
-            && type.kind() != Kind.DECIMAL
-            && !type.equals(ColumnType.BIGINT);
+    boolean isCopied = isStoredAsItIs(cells.type(), type);
     int first = stored.extend(cells.size());
     System.arraycopy(cells.words(), 0, stored.words(), first, cells.size());
     System.arraycopy(cells.lengths(), 0, stored.lengths(), first, cells.size());
     int finerDigits = type.scale() - cells.type().scale();
-    for (int row = 0; (spelled || converted) && row < cells.size(); row++) {
+    for (int row = 0; !isCopied && row < cells.size(); row++) {
       if (cells.isNull(row)) {
         continue;
       }

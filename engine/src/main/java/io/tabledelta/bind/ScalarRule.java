@@ -1,6 +1,5 @@
 package io.tabledelta.bind;
 
-import io.tabledelta.value.PlainValues;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Field;
@@ -10,6 +9,7 @@ import io.tabledelta.memory.Memory;
 import io.tabledelta.plan.CompareOptions;
 import io.tabledelta.rule.Verdict;
 import io.tabledelta.scan.Operand;
+import io.tabledelta.value.PlainValues;
 import io.tabledelta.value.Reading;
 import io.tabledelta.value.Scalar;
 import io.tabledelta.value.TextReader;

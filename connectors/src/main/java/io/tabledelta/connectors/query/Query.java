@@ -1,5 +1,6 @@
 package io.tabledelta.connectors.query;
 
+import io.tabledelta.arrow.ArrowRows;
 import io.tabledelta.bind.TypedColumns;
 import io.tabledelta.column.Names;
 import io.tabledelta.column.Schema;
@@ -73,9 +74,15 @@ final class Query implements AutoCloseable {
 
   private TableReader answer(Function<int[], List<Split>> splits, boolean hasIds) {
     Input input = new Input(name, file, run);
-    // DuckDB takes as long to start as some columns to be profiled, and the input keeps profiles.
+    // While DuckDB starts, Arrow does too, and the likely columns get profiles that the input
+    // keeps.
     Mentions mentions =
-        Workers.beside(() -> TypedColumns.profile(input, spelledColumns(), run), this::mentions);
+        Workers.beside(
+            () -> {
+              ArrowRows.schema(Schema.of());
+              TypedColumns.profile(input, spelledColumns(), run);
+            },
+            this::mentions);
     int[] columns = mentions.columns(file.schema());
     TypedColumns typed = new TypedColumns(input, columns, Sandbox.DIGITS, run);
     List<String> notes = typed.doubts().stream().map(Query::note).distinct().toList();

@@ -1,5 +1,7 @@
 package io.tabledelta.connectors.query;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import io.tabledelta.bind.TypedColumns;
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.ColumnType;
@@ -15,6 +17,8 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +32,22 @@ final class TypedRows implements Iterator<Rows>, AutoCloseable {
 
   private static final int PIECE_ROWS = 1 << 15;
 
-  /** Rows, and the batches that their cells view. */
-  private record Piece(Rows rows, List<Batch> batches) {
-    void close() {
-      rows.close();
+  /** Rows, and the batches that their cells view. It is filled again once it is cleared. */
+  private final class Piece {
+    final Rows rows = Rows.empty(schema, run.allocator());
+    final TypedColumns.Reader reader = columns.new Reader(rows.columns());
+    final List<Batch> batches = new ArrayList<>();
+
+    void clear() {
+      rows.clear();
       batches.forEach(Batch::close);
+      batches.clear();
+    }
+
+    void close() {
+      clear();
+      reader.close();
+      rows.close();
     }
   }
 
@@ -47,6 +62,7 @@ final class TypedRows implements Iterator<Rows>, AutoCloseable {
   private final Thread owner = Thread.currentThread();
 
   private final Deque<Piece> ready = new ArrayDeque<>();
+  private final Queue<Piece> idle = new ConcurrentLinkedQueue<>();
   private @Nullable Piece lent;
   private int nextSplit;
 
@@ -88,20 +104,18 @@ final class TypedRows implements Iterator<Rows>, AutoCloseable {
   }
 
   private Piece read(int first) {
-    Piece piece = new Piece(Rows.empty(schema, run.allocator()), new ArrayList<>());
-    try (TypedColumns.Reader reader = columns.new Reader(piece.rows.columns())) {
-      for (int split = first; split < Math.min(first + splitsPerPiece, splits.size()); split++) {
-        int before = piece.rows.size();
-        splits
-            .get(split)
-            .scan(
-                batch -> {
-                  piece.batches.add(batch);
-                  reader.read(batch);
-                });
-        for (int row = 0; hasIds && row < piece.rows.size() - before; row++) {
-          piece.rows.column(schema.size() - 1).addWord((long) split << Integer.SIZE | row);
-        }
+    Piece piece = requireNonNullElseGet(idle.poll(), Piece::new);
+    for (int split = first; split < Math.min(first + splitsPerPiece, splits.size()); split++) {
+      int before = piece.rows.size();
+      splits
+          .get(split)
+          .scan(
+              batch -> {
+                piece.batches.add(batch);
+                piece.reader.read(batch);
+              });
+      for (int row = 0; hasIds && row < piece.rows.size() - before; row++) {
+        piece.rows.column(schema.size() - 1).addWord((long) split << Integer.SIZE | row);
       }
     }
     return piece;
@@ -110,7 +124,8 @@ final class TypedRows implements Iterator<Rows>, AutoCloseable {
   @Override
   public Rows next() {
     if (lent != null) {
-      lent.close();
+      lent.clear();
+      idle.add(lent);
     }
     lent = ready.remove();
     return lent.rows;
@@ -119,5 +134,6 @@ final class TypedRows implements Iterator<Rows>, AutoCloseable {
   @Override
   public void close() {
     Stream.concat(Stream.ofNullable(lent), ready.stream()).forEach(Piece::close);
+    idle.forEach(Piece::close);
   }
 }

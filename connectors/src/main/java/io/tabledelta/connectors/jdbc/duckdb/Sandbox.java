@@ -100,13 +100,12 @@ public final class Sandbox implements AutoCloseable {
   }
 
   /** Numbers are as wide as can be, so that few results overflow. */
-  private static String declare(ColumnType type) {
-    return DuckDbTypes.declare(
-        switch (type.kind()) {
-          case INTEGER -> ColumnType.BIGINT;
-          case DECIMAL -> ColumnType.decimal(Math.max(type.size(), DIGITS), type.scale());
-          default -> type;
-        });
+  private static ColumnType widen(ColumnType type) {
+    return switch (type.kind()) {
+      case INTEGER -> ColumnType.BIGINT;
+      case DECIMAL -> ColumnType.decimal(Math.max(type.size(), DIGITS), type.scale());
+      default -> type;
+    };
   }
 
   /**
@@ -120,7 +119,7 @@ public final class Sandbox implements AutoCloseable {
       String query, Schema schema, Iterable<Rows> rows, boolean scansOnce, String hint) {
     List<Column> columns =
         schema.fields().stream()
-            .map(field -> Column.of(field.name(), field.type(), "", ""))
+            .map(field -> Column.of(field.name(), widen(field.type()), "", ""))
             .toList();
     String list =
         Sql.list(
@@ -128,7 +127,9 @@ public final class Sandbox implements AutoCloseable {
             c ->
                 "c%d::%s as %s"
                     .formatted(
-                        c, declare(schema.field(c).type()), dialect.quote(schema.field(c).name())));
+                        c,
+                        DuckDbTypes.declare(columns.get(c).type()),
+                        dialect.quote(schema.field(c).name())));
     String kind = scansOnce ? "view" : "table";
     try {
       dialect.executeOver(
@@ -143,7 +144,7 @@ public final class Sandbox implements AutoCloseable {
       boolean isUnbound = message.contains("Binder Error") || message.contains("Catalog Error");
       throw failure(new SQLException(isUnbound ? message + "\n" + hint : message, e));
     }
-    return new DatabaseTable(database, "result", null, RecordedLoad::of).open(run);
+    return new DatabaseTable(database, "(from result)", null, RecordedLoad::of).open(run);
   }
 
   private void execute(String sql) {
