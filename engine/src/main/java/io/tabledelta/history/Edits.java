@@ -22,7 +22,7 @@ public record Edits(
   /** An edit, and how many of the table's rows it must affect. */
   public record Step(Edit edit, long affected) {}
 
-  /** As the arguments of {@link Load#requireDistinct}. */
+  /** As the arguments of {@link io.tabledelta.spi.Load#requireDistinct}. */
   public record UniqueCheck(List<Field> key, Rows current) {}
 
   /** The edits of some passes over one table, of which the last is that of the load's source. */
