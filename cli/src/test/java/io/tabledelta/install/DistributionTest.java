@@ -129,7 +129,7 @@ class DistributionTest {
 
     assertThat(installed.resolve("lib").toFile().list())
         .filteredOn(jar -> !jar.startsWith("tabledelta-"))
-        .map(file -> file.startsWith("libduckdb_java.") ? "duckdb_jdbc:" : file)
+        .extracting(file -> file.startsWith("libduckdb_java.") ? "duckdb_jdbc:" : file)
         .isNotEmpty()
         .allSatisfy(jar -> assertThat(licences).contains(":" + jar.replaceFirst("-\\d.*", ":")));
     assertThat(installed.resolve("licenses"))
