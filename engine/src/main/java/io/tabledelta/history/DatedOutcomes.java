@@ -42,6 +42,10 @@ final class DatedOutcomes {
 
   private final Binding binding;
   private final List<ColumnPair> pairs;
+
+  /** The position among the pairs of each compared column. */
+  private final int[] comparedPairs;
+
   private final MatchedRows matched;
   private final RowMarks streams;
   private final ColumnTallies tallies;
@@ -62,6 +66,7 @@ final class DatedOutcomes {
       Binding binding, List<Batch> latest, List<Batch> stored, List<Batch> source, Run run) {
     this.binding = binding;
     this.pairs = binding.plan().pairs();
+    this.comparedPairs = binding.plan().compared().stream().mapToInt(pairs::indexOf).toArray();
     this.run = run;
     this.firstStored = TableRows.id(latest.size(), 0);
     this.firstSource = TableRows.id(latest.size() + stored.size(), 0);
@@ -69,7 +74,7 @@ final class DatedOutcomes {
     older.addAll(stored);
     source.forEach(batch -> older.add(new SourceAsOld(batch, binding, run.allocator())));
     Region region = new Region(run.allocator());
-    this.outcomeBytes = (VERDICTS + binding.plan().compared().size() + 7) & -8;
+    this.outcomeBytes = (VERDICTS + comparedPairs.length + 7) & -8;
     this.outcomes =
         source.stream()
             .mapToLong(batch -> region.allocate((long) outcomeBytes * batch.size()))
@@ -80,7 +85,7 @@ final class DatedOutcomes {
             new TableRows(binding.older(), older, latest.stream().mapToLong(Batch::size).sum()),
             new TableRows(binding.newer(), source),
             id -> Memory.getInt(outcome(id) + PARTNER) - 1,
-            new Verdicts(source.size(), binding.plan().compared().size()));
+            new Verdicts(source.size(), comparedPairs.length));
     this.streams = new RowMarks(matched.older(), matched.newer(), run.allocator());
     this.tallies = new ColumnTallies(binding);
   }
@@ -132,15 +137,13 @@ final class DatedOutcomes {
         int first = partner.is(DatedRow.STORED) ? firstStored : firstSource;
         Memory.putInt(outcome + PARTNER, first + partner.id() + 1);
       }
-      for (int pair = 0, compared = 0; pair < change.verdicts.length; pair++) {
-        if (pairs.get(pair).role().isCompared()) {
-          if (ColumnTally.counts(change.verdicts[pair], change.kind)) {
-            Memory.putByte(outcome + VERDICTS + compared, (byte) change.verdicts[pair].ordinal());
-            if (!own.get(compared).countUnseen(change.verdicts[pair])) {
-              tally(own.get(compared), change, pair);
-            }
+      for (int column = 0; column < comparedPairs.length && change.verdicts.length > 0; column++) {
+        Verdict verdict = change.verdicts[comparedPairs[column]];
+        if (ColumnTally.counts(verdict, change.kind)) {
+          Memory.putByte(outcome + VERDICTS + column, (byte) verdict.ordinal());
+          if (!own.get(column).countUnseen(verdict)) {
+            tally(own.get(column), change, comparedPairs[column]);
           }
-          compared++;
         }
       }
     }
@@ -173,12 +176,11 @@ final class DatedOutcomes {
 
   private void finish(int batch, Verdicts.Writer verdicts) {
     Marks marks = streams.batch(false, batch);
-    int compared = binding.plan().compared().size();
     verdicts.start(marks.size());
     for (int row = 0; row < marks.size(); row++) {
       long outcome = outcome(TableRows.id(batch, row));
       marks.set(row, Memory.getByte(outcome + STREAM));
-      for (int column = 0; column < compared; column++) {
+      for (int column = 0; column < comparedPairs.length; column++) {
         Verdict verdict = BY_ORDINAL[Memory.getByte(outcome + VERDICTS + column)];
         if (verdict != Verdict.EQUAL) {
           verdicts.set(row, column, verdict);

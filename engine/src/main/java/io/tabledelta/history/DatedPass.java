@@ -78,6 +78,10 @@ public final class DatedPass {
     this.spliced = listsSpliced ? new SplicedRanges(context, bounds.length - 1, run) : null;
     run.progress().phase("Comparing", -1);
     run.workers().forEach(bounds.length - 1, Worker::new);
+    if (spliced == null) {
+      // The edits are copies, and the destination can use this memory while it applies them.
+      index.close();
+    }
     this.changes = outcomes.finish();
   }
 

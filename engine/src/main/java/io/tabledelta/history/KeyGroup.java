@@ -10,7 +10,6 @@ import io.tabledelta.plan.ColumnPair;
 import io.tabledelta.plan.Plan;
 import io.tabledelta.rule.Verdict;
 import io.tabledelta.spill.PackedRows;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -33,8 +32,8 @@ final class KeyGroup {
 
   private final PackedRows sourcePacking;
   private final PackedRows storedPacking;
-  private final List<CellComparer> withStored = new ArrayList<>();
-  private final List<CellComparer> withinSource = new ArrayList<>();
+  private final CellComparer[] withStored;
+  private final CellComparer[] withinSource;
   private List<List<DatedRow>> sourceRows = List.of();
   private List<List<DatedRow>> storedRows = List.of();
   private int firstKey;
@@ -49,10 +48,12 @@ final class KeyGroup {
     this.storedByPair = pairs.stream().map(pair -> stored(pair.oldColumn())).toArray(Cells[]::new);
     this.sourcePacking = new PackedRows(source.schema());
     this.storedPacking = new PackedRows(stored.schema());
-    for (ColumnPair pair : pairs) {
-      ColumnBinding column = binding.column(pair);
-      withStored.add(new CellComparer(column, allocator));
-      withinSource.add(new CellComparer(column.withinNew(), allocator));
+    this.withStored = new CellComparer[pairs.size()];
+    this.withinSource = new CellComparer[pairs.size()];
+    for (int pair = 0; pair < pairs.size(); pair++) {
+      ColumnBinding column = binding.column(pairs.get(pair));
+      withStored[pair] = new CellComparer(column, allocator);
+      withinSource[pair] = new CellComparer(column.withinNew(), allocator);
     }
   }
 
@@ -99,8 +100,7 @@ final class KeyGroup {
     Cells right = cells(newer, pair);
     if (!newer.is(DatedRow.STORED)) {
       return (older.is(DatedRow.STORED) ? withStored : withinSource)
-          .get(pair)
-          .compare(left, older.position(), right, newer.position());
+          [pair].compare(left, older.position(), right, newer.position());
     }
     if (!older.is(DatedRow.STORED)) {
       return compare(newer, older, pair);

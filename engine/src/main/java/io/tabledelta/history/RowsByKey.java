@@ -13,9 +13,12 @@ import io.tabledelta.memory.Region;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spill.PackedRows;
 import io.tabledelta.versions.KeyTable;
+import io.tabledelta.versions.Timeline;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -26,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * one run of bytes, so that reading a key's rows costs a cache miss each, whatever the source's
  * order.
  */
-final class RowsByKey {
+final class RowsByKey implements AutoCloseable {
   // The notes on a key: the last node of each chain, its first part if that is a word, and how
   // many nodes both chains have.
   private static final int LAST_SOURCE = 0;
@@ -36,6 +39,7 @@ final class RowsByKey {
   private static final int NOTE_BYTES = 28;
 
   // A node: the one before it in its chain, the fields of a DatedRow, and then the packed cells.
+  // Most source rows have no end and no number, and then the cells take their place.
   private static final int PREVIOUS = 0;
   private static final int ID = 8;
   private static final int FLAGS = 12;
@@ -43,9 +47,10 @@ final class RowsByKey {
   private static final int END = 24;
   private static final int NUMBER = 32;
   private static final int CELLS = 40;
+  private static final int IS_SHORT = Integer.MIN_VALUE;
 
   /** How much of a node is asked for ahead of its reading. */
-  private static final int TOUCHED_BYTES = 256;
+  private static final int TOUCHED_BYTES = 192;
 
   private static final int CACHE_LINE = 64;
 
@@ -67,6 +72,7 @@ final class RowsByKey {
   private final Keys key;
   private final Run run;
   private final KeyTable keys;
+  private final Queue<Region> regions = new ConcurrentLinkedQueue<>();
 
   /** The address of each key's notes, by its number. At first that is the source's order. */
   private final LongList order;
@@ -173,7 +179,7 @@ final class RowsByKey {
       for (int i = 0; i < count; i++) {
         long node = nodes[open[i]];
         rows.get(open[i]).add(row(node, position++));
-        cells.add(node + CELLS);
+        cells.add(node + cellsOffset(Memory.getInt(node + FLAGS)));
         nodes[open[i]] = Memory.getLong(node + PREVIOUS);
         open[left] = open[i];
         left += Memory.getLong(node + PREVIOUS) == 0 ? 0 : 1;
@@ -185,13 +191,26 @@ final class RowsByKey {
   }
 
   private static DatedRow row(long node, int position) {
+    int flags = Memory.getInt(node + FLAGS);
+    boolean isShort = (flags & IS_SHORT) != 0;
     return new DatedRow(
         Memory.getInt(node + ID),
         position,
-        Memory.getInt(node + FLAGS),
+        flags & ~IS_SHORT,
         Memory.getLong(node + START),
-        Memory.getLong(node + END),
-        Memory.getLong(node + NUMBER));
+        isShort ? Timeline.NO_END : Memory.getLong(node + END),
+        isShort ? 0 : Memory.getLong(node + NUMBER));
+  }
+
+  private static int cellsOffset(int flags) {
+    return (flags & IS_SHORT) != 0 ? END : CELLS;
+  }
+
+  @Override
+  public void close() {
+    regions.forEach(Region::close);
+    keys.close();
+    order.close();
   }
 
   /** Packs batches on its own thread, and leaves only the chaining to be done in turn. */
@@ -213,6 +232,7 @@ final class RowsByKey {
       this.columns = describer.columns();
       this.packed = IntStream.of(packed).mapToObj(decoded::column).toArray(Cells[]::new);
       this.packing = new PackedRows(schema.select(packed));
+      regions.add(region);
     }
 
     Runnable pack(Batch batch, int position) {
@@ -230,13 +250,17 @@ final class RowsByKey {
     }
 
     private long node(DatedRow described, int row) {
-      long node = region.allocate(CELLS + packing.size(packed, row));
+      boolean isShort = described.end() == Timeline.NO_END && described.number() == 0;
+      int flags = described.flags() | (isShort ? IS_SHORT : 0);
+      long node = region.allocate(cellsOffset(flags) + packing.size(packed, row));
       Memory.putInt(node + ID, described.id());
-      Memory.putInt(node + FLAGS, described.flags());
+      Memory.putInt(node + FLAGS, flags);
       Memory.putLong(node + START, described.start());
-      Memory.putLong(node + END, described.end());
-      Memory.putLong(node + NUMBER, described.number());
-      packing.pack(packed, row, node + CELLS);
+      if (!isShort) {
+        Memory.putLong(node + END, described.end());
+        Memory.putLong(node + NUMBER, described.number());
+      }
+      packing.pack(packed, row, node + cellsOffset(flags));
       return node;
     }
 

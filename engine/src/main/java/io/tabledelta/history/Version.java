@@ -23,10 +23,10 @@ final class Version {
   DatedRow latest;
 
   /** For each pair of the plan. */
-  DatedRow[] values;
+  final DatedRow[] values;
 
   /** For each companion of a Type 3 column; null for NULL. */
-  @Nullable Previous[] previous;
+  final @Nullable Previous[] previous;
 
   final long start;
   long end;
@@ -71,8 +71,8 @@ final class Version {
   }
 
   void copyValues(Version other) {
-    values = other.values.clone();
-    previous = other.previous.clone();
+    System.arraycopy(other.values, 0, values, 0, values.length);
+    System.arraycopy(other.previous, 0, previous, 0, previous.length);
   }
 
   boolean isOpen() {

@@ -210,9 +210,17 @@ public final class Memory {
 
   /** The two ranges must not overlap. */
   public static void copy(long from, long to, long length) {
-    if (length >= Long.BYTES && length <= BLOCK) {
+    if (length >= Long.BYTES && length <= 2 * BLOCK) {
+      // Four words that overlap cover any such length, with no branch to mispredict.
+      long last = length - Long.BYTES;
+      long second = Math.min(Long.BYTES, last);
       putLong(to, getLong(from));
-      putLong(to + length - Long.BYTES, getLong(from + length - Long.BYTES));
+      putLong(to + second, getLong(from + second));
+      putLong(to + last - second, getLong(from + last - second));
+      putLong(to + last, getLong(from + last));
+    } else if (length >= Integer.BYTES && length < Long.BYTES) {
+      putInt(to, getInt(from));
+      putInt(to + length - Integer.BYTES, getInt(from + length - Integer.BYTES));
     } else if (length <= LONGEST_BULK_COPY) {
       UNSAFE.copyMemory(from, to, length);
     } else {

@@ -7,30 +7,42 @@ import java.util.stream.IntStream;
 
 /**
  * Rows as one run of bytes each, so that a row read at random costs one cache miss and not one for
- * each column. Every cell is a byte that is one more than its length, and then its word or its
- * bytes. A length that no byte holds is {@link #LONG}, followed by an int.
+ * each column. Every cell is a byte that is one more than its length, and then its bytes. A length
+ * that no byte holds is {@link #LONG}, followed by an int. A word's bytes are its lowest, as many
+ * as keep its sign.
  */
 public final class PackedRows {
   private static final int LONG = 0xFF;
 
   private final boolean[] isWord;
 
+  /** A word is written and read whole, which may reach past the last cell. */
+  private final int slack;
+
   public PackedRows(Schema schema) {
     this.isWord = new boolean[schema.size()];
     IntStream.range(0, isWord.length).forEach(c -> isWord[c] = schema.field(c).type().isWord());
+    this.slack = IntStream.range(0, isWord.length).anyMatch(c -> isWord[c]) ? Long.BYTES : 0;
   }
 
   /** How many bytes a row takes. */
   public long size(Cells[] columns, int row) {
-    long size = 0;
+    long size = slack;
     for (int c = 0; c < isWord.length; c++) {
-      size += width(isWord[c], columns[c].length(row));
+      size += width(length(columns[c], isWord[c], row));
     }
     return size;
   }
 
-  private static long width(boolean isWord, int length) {
-    return isWord ? 1 + Long.BYTES : (long) header(length) + Math.max(length, 0);
+  private static long width(int length) {
+    return (long) header(length) + Math.max(length, 0);
+  }
+
+  private static int length(Cells cells, boolean isWord, int row) {
+    long word = cells.word(row);
+    return isWord && !cells.isNull(row)
+        ? Long.BYTES - (Long.numberOfLeadingZeros(word ^ (word >> 63)) - 1) / Byte.SIZE
+        : cells.length(row);
   }
 
   private static int header(int length) {
@@ -46,7 +58,7 @@ public final class PackedRows {
   public void pack(Cells[] columns, int row, long address) {
     long next = address;
     for (int c = 0; c < isWord.length; c++) {
-      int length = columns[c].length(row);
+      int length = length(columns[c], isWord[c], row);
       Memory.putByte(next, (byte) Math.min(length + 1, LONG));
       if (isWord[c]) {
         Memory.putLong(next + 1, columns[c].word(row));
@@ -56,7 +68,7 @@ public final class PackedRows {
         }
         Memory.copy(columns[c].address(row), next + header(length), length);
       }
-      next += width(isWord[c], length);
+      next += width(length);
     }
   }
 
@@ -69,7 +81,7 @@ public final class PackedRows {
           left--;
         }
       }
-      pass(rows, isWord[c]);
+      pass(rows);
     }
   }
 
@@ -78,13 +90,20 @@ public final class PackedRows {
     for (int row = 0; row < cells.length; row++) {
       int length = length(cells[row]);
       long value = cells[row] + header(length);
-      into.set(first + row, isWord ? Memory.getLong(value) : length < 0 ? 0 : value, length);
+      if (length < 0) {
+        into.set(first + row, 0, Cells.NULL);
+      } else if (isWord) {
+        int unused = Long.SIZE - Byte.SIZE * length;
+        into.set(first + row, Memory.getLong(value) << unused >> unused, 0);
+      } else {
+        into.set(first + row, value, length);
+      }
     }
   }
 
-  private static void pass(long[] cells, boolean isWord) {
+  private static void pass(long[] cells) {
     for (int row = 0; row < cells.length; row++) {
-      cells[row] += width(isWord, isWord ? 0 : length(cells[row]));
+      cells[row] += width(length(cells[row]));
     }
   }
 }
