@@ -223,6 +223,7 @@ final class RowsByKey implements AutoCloseable {
     private final PackedRows packing;
     private final KeyEncoder encoder = key.encoder();
     private final Region region = Region.hot(run.allocator());
+    private final long[] sizes = new long[Batch.MAX_ROWS];
     private final long[] nodes = new long[Batch.MAX_ROWS];
 
     Packer(boolean isStored, Schema schema, int[] packed, Function<Rows, Describer> describers) {
@@ -239,6 +240,7 @@ final class RowsByKey implements AutoCloseable {
       decoded.load(batch, columns);
       encoder.encode(isStored, decoded::column);
       describer.load(batch.size());
+      packing.measure(packed, batch.size(), sizes);
       for (int row = 0; row < batch.size(); row++) {
         DatedRow described =
             isStored && !has(encoder, row)
@@ -252,7 +254,7 @@ final class RowsByKey implements AutoCloseable {
     private long node(DatedRow described, int row) {
       boolean isShort = described.end() == Timeline.NO_END && described.number() == 0;
       int flags = described.flags() | (isShort ? IS_SHORT : 0);
-      long node = region.allocate(cellsOffset(flags) + packing.size(packed, row));
+      long node = region.allocate(cellsOffset(flags) + sizes[row]);
       Memory.putInt(node + ID, described.id());
       Memory.putInt(node + FLAGS, flags);
       Memory.putLong(node + START, described.start());

@@ -25,6 +25,9 @@ final class ComparePhase {
   /** How many rows are copied in sequence in the time that one is read at random. */
   private static final int COPIES_FOR_A_READ = 8;
 
+  /** How many rows are passed over in sequence in the time that one cell is read at random. */
+  private static final int SKIPS_FOR_A_CELL = 12;
+
   private final Comparison comparison;
   private final Matched matched;
   private final Side older;
@@ -77,10 +80,14 @@ final class ComparePhase {
       return compareRows(filters, Link.PAIRED, true);
     }
     int[] columns = comparison.scannedColumns(true);
-    long rowBytes = PackedOldRows.rowBytes(older, columns, run);
+    long rowBytes = RowCopies.rowBytes(older, columns, run);
     if (run.allocator().isWithinBudget(older.rows * rowBytes)) {
-      if (run.allocator().hasRoom(2 * older.rows * rowBytes) && readsManyAtRandom(filters)) {
-        older.copies = PackedOldRows.ofAll(older, columns, run);
+      double reads = run.allocator().hasRoom(2 * older.rows * rowBytes) ? randomReads(filters) : 0;
+      if (reads * COPIES_FOR_A_READ > 1) {
+        older.copies = RowCopies.ofAll(older, columns, run);
+      } else if (reads * columns.length * SKIPS_FOR_A_CELL > 1) {
+        copyDoubtful(filters, columns);
+        return compareRows(() -> UnchangedFilter.NONE, Link.PAIRED, false);
       }
       return compareRows(filters, Link.PAIRED, false);
     }
@@ -92,10 +99,10 @@ final class ComparePhase {
     return compareRows(() -> UnchangedFilter.NONE, Link.PAIRED, false);
   }
 
-  /** Whether a columnar old side would be read in so many places that a copy by rows is quicker. */
-  private boolean readsManyAtRandom(Supplier<UnchangedFilter> filters) {
+  /** About what share of the old rows would be read at random from columns that miss the cache. */
+  private double randomReads(Supplier<UnchangedFilter> filters) {
     if (older.parts.length < PARTS_IN_CACHE || older.input.reader().rawLayout() != null) {
-      return false;
+      return 0;
     }
     int step = newer.parts.length / SAMPLED_PARTS;
     int[] sample =
@@ -109,7 +116,39 @@ final class ComparePhase {
       sampled += newer.parts[position].size;
       doubtful += newer.parts[position].links.count(Link.PAIRED);
     }
-    return doubtful * newer.rows * COPIES_FOR_A_READ > sampled * older.rows;
+    return (double) doubtful * newer.rows / Math.max(sampled * older.rows, 1);
+  }
+
+  /**
+   * Filters the new rows, and then copies the old ones that may differ, in their own order. Their
+   * partners are copied too if that lets the new batches be released.
+   */
+  private void copyDoubtful(Supplier<UnchangedFilter> filters, int[] oldColumns) {
+    boolean releases = !comparison.readsRowsAgain();
+    RowCopies oldCopies = RowCopies.empty(older, oldColumns, run);
+    RowCopies newCopies =
+        releases ? RowCopies.empty(newer, comparison.scannedColumns(false), run) : null;
+    run.progress().phase("Filtering", newer.rows);
+    newer.forEachPart(
+        run,
+        () -> {
+          UnchangedFilter filter = filters.get();
+          IntConsumer copier =
+              newCopies == null
+                  ? position -> run.progress().advance(newer.parts[position].size)
+                  : newCopies.new Copier(id -> newer.link(id) != Link.IDENTICAL, true);
+          return position -> {
+            filter.apply(position);
+            Part part = newer.parts[position];
+            for (int row = -1; (row = part.links.next(row + 1, Link.PAIRED)) < part.size; ) {
+              oldCopies.setPlace(part.partner(row), RowCopies.WANTED);
+            }
+            copier.accept(position);
+          };
+        });
+    oldCopies.copy(oldCopies::hasPlace, releases);
+    older.copies = oldCopies;
+    newer.copies = newCopies;
   }
 
   /** Compares the pairs that have one of these {@code links} once they are filtered. */

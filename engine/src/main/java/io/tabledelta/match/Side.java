@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntConsumer;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class Side extends TableRows {
   final Part[] parts;
 
-  /** Old side: where its rows are best read, if not from the table. */
-  @Nullable PackedOldRows copies;
+  /** Where its rows are best read, if not from the table. */
+  @Nullable RowCopies copies;
 
   /** New side: by the position of a part, the donors of its {@link FilledBatch}. */
   private final Map<Integer, Map<Integer, Map<Integer, Integer>>> donors =
@@ -77,6 +78,16 @@ final class Side extends TableRows {
       newer.add(id(position, row));
     }
     return row;
+  }
+
+  /** Selects some rows of a part, by their ids. */
+  void select(int position, IntPredicate wanted, Selection into) {
+    into.clear();
+    for (int id = id(position, 0), end = id + parts[position].size; id < end; id++) {
+      if (wanted.test(id)) {
+        into.add(id);
+      }
+    }
   }
 
   @Override

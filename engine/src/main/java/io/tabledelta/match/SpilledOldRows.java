@@ -26,15 +26,15 @@ final class SpilledOldRows {
   private final Run run;
 
   /** Until a row is written, its place is one more than the number of its partition. */
-  private final PackedOldRows copies;
+  private final RowCopies copies;
 
   private SpilledOldRows(Side older, int[] columns, Run run) {
     this.older = older;
     this.run = run;
-    this.copies = new PackedOldRows(older, columns, run);
+    this.copies = RowCopies.empty(older, columns, run);
   }
 
-  static PackedOldRows ofDoubtful(Side older, Side newer, int[] columns, long rowBytes, Run run) {
+  static RowCopies ofDoubtful(Side older, Side newer, int[] columns, long rowBytes, Run run) {
     long doubtful =
         Arrays.stream(newer.parts).mapToLong(part -> part.links.count(Link.PAIRED)).sum();
     int count = Partitions.countFor(doubtful * rowBytes, newer.parts.length, run);
@@ -66,7 +66,7 @@ final class SpilledOldRows {
           Selection selection = new Selection(older, run.allocator());
           Rows packed = Rows.empty(COPIES, run.allocator());
           return position -> {
-            select(position, selection);
+            older.select(position, copies::hasPlace, selection);
             packed.clear();
             into.add(packed.columns(), pack(selection, packed));
             older.parts[position].batch.release();
@@ -75,24 +75,16 @@ final class SpilledOldRows {
         });
   }
 
-  private void select(int position, Selection into) {
-    into.clear();
-    for (int row = 0; row < older.parts[position].size; row++) {
-      if (copies.place(Side.id(position, row)) != 0) {
-        into.add(Side.id(position, row));
-      }
-    }
-  }
-
   /** Returns the partition of each copy. */
   private int[] pack(Selection rows, Rows packed) {
     Cells[] cells = rows.read(copies.columns);
     int[] partitions = new int[rows.size];
+    long[] sizes = new long[rows.size];
+    copies.packing.measure(cells, rows.size, sizes);
     for (int row = 0; row < rows.size; row++) {
-      long size = copies.packing.size(cells, row);
-      if (size <= PackedOldRows.LONGEST_ROW) {
+      if (sizes[row] <= RowCopies.LONGEST_ROW) {
         partitions[packed.size()] = (int) copies.place(rows.ids[row]) - 1;
-        copies.packing.pack(cells, row, packed.column(0).addSpace((int) size));
+        copies.packing.pack(cells, row, packed.column(0).addSpace((int) sizes[row]));
         packed.column(1).addWord(rows.ids[row]);
       }
       copies.setPlace(rows.ids[row], 0);

@@ -3,6 +3,7 @@ package io.tabledelta.spill;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Schema;
 import io.tabledelta.memory.Memory;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
@@ -25,13 +26,18 @@ public final class PackedRows {
     this.slack = IntStream.range(0, isWord.length).anyMatch(c -> isWord[c]) ? Long.BYTES : 0;
   }
 
-  /** How many bytes a row takes. */
-  public long size(Cells[] columns, int row) {
-    long size = slack;
+  /** Sets how many bytes each of the first {@code count} rows takes. */
+  public void measure(Cells[] columns, int count, long[] sizes) {
+    Arrays.fill(sizes, 0, count, slack);
     for (int c = 0; c < isWord.length; c++) {
-      size += width(length(columns[c], isWord[c], row));
+      addWidths(columns[c], isWord[c], count, sizes);
     }
-    return size;
+  }
+
+  private static void addWidths(Cells cells, boolean isWord, int count, long[] sizes) {
+    for (int row = 0; row < count; row++) {
+      sizes[row] += width(length(cells, isWord, row));
+    }
   }
 
   private static long width(int length) {
@@ -54,7 +60,7 @@ public final class PackedRows {
     return first < LONG ? first - 1 : Memory.getInt(cell + 1);
   }
 
-  /** Writes a row to an address that has room for its {@link #size}. */
+  /** Writes a row to an address that has room for its {@linkplain #measure size}. */
   public void pack(Cells[] columns, int row, long address) {
     long next = address;
     for (int c = 0; c < isWord.length; c++) {
