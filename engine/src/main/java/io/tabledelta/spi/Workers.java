@@ -1,9 +1,13 @@
 package io.tabledelta.spi;
 
 import io.tabledelta.error.CancelledException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicReference;
@@ -77,16 +81,39 @@ public final class Workers {
 
   /**
    * As {@link #forEach}, but each task returns a second step. Those run one at a time, in the order
-   * of the tasks, each on its task's thread and before that thread's next task.
+   * of the tasks, on any of the threads. A function gets no other task until its step has run, so a
+   * thread that is ahead asks {@code worker} for a second one instead of waiting.
    */
   public void forEachInOrder(int count, Supplier<IntFunction<Runnable>> worker) {
     Job job = new Job(count, 1);
-    job.run(
-        threads,
-        () -> {
-          IntFunction<Runnable> prepare = worker.get();
-          return task -> job.inTurn(task, prepare.apply(task));
-        });
+    job.run(threads, () -> new Preparer(job, worker));
+  }
+
+  /** One thread's functions, of which that with the earliest task comes first. */
+  private static final class Preparer implements IntConsumer {
+    private static final int MOST_FUNCTIONS = 2;
+
+    private record Used(IntFunction<Runnable> function, int task) {}
+
+    private final Job job;
+    private final Supplier<IntFunction<Runnable>> worker;
+    private final Queue<Used> used = new ArrayDeque<>();
+
+    Preparer(Job job, Supplier<IntFunction<Runnable>> worker) {
+      this.job = job;
+      this.worker = worker;
+    }
+
+    @Override
+    public void accept(int task) {
+      boolean needsAnother =
+          used.isEmpty() || (used.size() < MOST_FUNCTIONS && !job.hasRun(used.element().task));
+      if (needsAnother || job.awaitStep(used.element().task, task)) {
+        IntFunction<Runnable> function = needsAnother ? worker.get() : used.remove().function;
+        used.add(new Used(function, task));
+        job.submit(task, function.apply(task));
+      }
+    }
   }
 
   private static final class Job {
@@ -97,6 +124,7 @@ public final class Workers {
     private volatile int firstFailed = Integer.MAX_VALUE;
     private @Nullable Throwable failure;
     private int turn;
+    private final Map<Integer, Runnable> steps = new ConcurrentHashMap<>();
 
     Job(int count, int ranges) {
       this.count = count;
@@ -156,28 +184,43 @@ public final class Workers {
       }
     }
 
-    void inTurn(int task, Runnable step) {
-      if (awaitTurn(task)) {
-        step.run();
-        endTurn();
+    /** Queues a task's step, and runs the steps that are due unless another thread is at it. */
+    void submit(int task, Runnable step) {
+      steps.put(task, step);
+      for (Runnable due; (due = takeDue()) != null; endTurn()) {
+        try {
+          due.run();
+        } catch (RuntimeException | Error e) {
+          fail(turn, e);
+          return;
+        }
       }
     }
 
-    private synchronized boolean awaitTurn(int task) {
-      try {
-        while (turn != task && task < firstFailed) {
-          wait();
-        }
-        return task < firstFailed;
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new CancelledException();
-      }
+    private synchronized @Nullable Runnable takeDue() {
+      return turn < firstFailed ? steps.remove(turn) : null;
     }
 
     private synchronized void endTurn() {
       turn++;
       notifyAll();
+    }
+
+    synchronized boolean hasRun(int task) {
+      return task < turn;
+    }
+
+    /** Waits for an earlier task's step, and returns whether the next task is still wanted. */
+    synchronized boolean awaitStep(int earlier, int next) {
+      try {
+        while (!hasRun(earlier) && next < firstFailed) {
+          wait();
+        }
+        return next < firstFailed;
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new CancelledException();
+      }
     }
 
     /** Waits even when interrupted: helpers use memory that the caller is about to free. */

@@ -1,4 +1,8 @@
 package io.tabledelta.spi;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
+import java.util.ArrayList;
+import java.util.List;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -36,6 +40,46 @@ class WorkersTest {
           }
         };
     assertThatThrownBy(() -> new Workers(2).forEachInRanges(10, () -> tasks)).hasMessage("task 4");
+  }
+
+  @Test
+  void stepsRunInOrderAndBeforeTheirFunctionIsUsedAgain() {
+    for (int threads = 1; threads <= 5; threads++) {
+      List<Integer> ran = new ArrayList<>();
+      new Workers(threads)
+          .forEachInOrder(
+              500,
+              () -> {
+                int[] workspace = new int[1];
+                return task -> {
+                  workspace[0] = task;
+                  return () -> ran.add(workspace[0]);
+                };
+              });
+      assertThat(ran).isEqualTo(IntStream.range(0, 500).boxed().toList());
+    }
+  }
+
+  @Test
+  void aThreadGoesAheadOfASlowTaskWhoseStepMayStillFailFirst() {
+    CompletableFuture<Boolean> isAhead = new CompletableFuture<>();
+    List<Integer> ran = new ArrayList<>();
+    IntFunction<Runnable> tasks =
+        task -> {
+          if (task == 0) {
+            isAhead.orTimeout(30, TimeUnit.SECONDS).join();
+            return () -> {
+              throw new IllegalStateException("step 0");
+            };
+          }
+          if (task == 2) {
+            isAhead.complete(true);
+            throw new IllegalStateException("task 2");
+          }
+          return () -> ran.add(task);
+        };
+    assertThatThrownBy(() -> new Workers(2).forEachInOrder(9, () -> tasks)).hasMessage("step 0");
+    assertThat(ran).isEmpty();
   }
 
   @Test

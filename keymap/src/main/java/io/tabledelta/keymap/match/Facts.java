@@ -2,6 +2,7 @@ package io.tabledelta.keymap.match;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import io.tabledelta.bind.KeyPart;
 import io.tabledelta.bind.Keys;
@@ -27,7 +28,8 @@ import io.tabledelta.versions.DateWriter;
 import io.tabledelta.versions.Timeline;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -172,8 +174,8 @@ public final class Facts {
   }
 
   /**
-   * Resolves every fact, in parallel. Each thread gets a handler of its own, which returns a step;
-   * the steps run one at a time, in the facts' order.
+   * Resolves every fact, in parallel. A handler serves one batch at a time, and returns a step; the
+   * steps run one at a time, in the facts' order.
    *
    * @param more the columns to read besides the key and the time
    */
@@ -182,8 +184,14 @@ public final class Facts {
     Keys keys = keys(directory);
     List<Split> splits = input.reader().splits(columns);
     run.progress().phase("Looking up", input.reader().estimatedRows());
-    Worker[] team = new Worker[run.workers().threads()];
-    int wave = SPLITS_PER_THREAD * team.length;
+    Queue<Worker> workers = new ConcurrentLinkedQueue<>();
+    Supplier<Worker> newWorker =
+        () -> {
+          Worker worker = new Worker(new Piece(directory.index(), keys), handlers.get());
+          workers.add(worker);
+          return worker;
+        };
+    int wave = SPLITS_PER_THREAD * run.workers().threads();
     long before = 0;
     for (int first = 0; first < splits.size(); first += wave) {
       List<Batch> batches = fetch(splits.subList(first, Math.min(first + wave, splits.size())));
@@ -192,16 +200,13 @@ public final class Facts {
         starts[i] = before;
         before += batches.get(i).size();
       }
-      AtomicInteger hired = new AtomicInteger();
+      Queue<Worker> idle = new ConcurrentLinkedQueue<>(workers);
       run.workers()
           .forEachInOrder(
               batches.size(),
               () -> {
-                int place = hired.getAndIncrement();
-                if (team[place] == null) {
-                  team[place] = new Worker(new Piece(directory.index(), keys), handlers.get());
-                }
-                return i -> resolve(batches.get(i), starts[i], columns, team[place]);
+                Worker worker = requireNonNullElseGet(idle.poll(), newWorker);
+                return i -> resolve(batches.get(i), starts[i], columns, worker);
               });
     }
   }
