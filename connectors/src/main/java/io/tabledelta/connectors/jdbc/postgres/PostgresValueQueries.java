@@ -20,6 +20,12 @@ record PostgresValueQueries(Session session, Dialect dialect, Relation table)
 
   @Override
   public Query rows(Column column, List<String> values) throws SQLException {
+    if (isText(column)) {
+      return new Query(
+          "select j.n - 1 as n, j.v%s as v from json_array_elements_text(?::json) with ordinality j (v, n)"
+              .formatted(ValueQueries.collation(column)),
+          List.of(ValueQueries.json(values)));
+    }
     String type =
         session
             .strings(
@@ -32,6 +38,17 @@ record PostgresValueQueries(Session session, Dialect dialect, Relation table)
         "select j.n - 1 as n, j.v%s as v from rows from (json_to_recordset(?::json) as (v %s)) with ordinality j (v, n)"
             .formatted(ValueQueries.collation(column), type),
         List.of(ValueQueries.json(values, "{\"v\":", "}")));
+  }
+
+  /** Whether the column's values compare as the type text does. A citext is converted. */
+  private static boolean isText(Column column) {
+    return column.typeName().equals("text") && !column.isConverted();
+  }
+
+  /** The hash follows the value's collation, as the server's own hash joins need it to. */
+  @Override
+  public String hashed(Column column, String value) {
+    return isText(column) ? "hashtextextended(" + value + ", 0)" : value;
   }
 
   @Override

@@ -70,15 +70,17 @@ final class DatabaseSpellings implements Spellings {
   public int[] firstEqual(Field field, List<String> values) {
     int[] firsts = IntStream.range(0, values.size()).toArray();
     if (values.size() > 1) {
-      ask(field, column -> equalPairs(queries.rows(column, values)))
+      ask(field, column -> equalPairs(column, queries.rows(column, values)))
           .forEach(pair -> firsts[pair[0]] = pair[1]);
     }
     return firsts;
   }
 
   /** Counting is much cheaper than sorting, and mostly shows that no two are equal. */
-  private List<int[]> equalPairs(Query rows) throws SQLException {
-    Query repeats = rows.within("select count(*) - count(distinct a.v) from (%s) a");
+  private List<int[]> equalPairs(Column column, Query rows) throws SQLException {
+    Query repeats =
+        rows.within(
+            "select count(*) - count(distinct %2$s) from (%1$s) a", queries.hashed(column, "a.v"));
     return repeats.list(dialect.session, row -> row.getLong(1)).getFirst() == 0
         ? List.of()
         : rows.within(FIRST_EQUAL)

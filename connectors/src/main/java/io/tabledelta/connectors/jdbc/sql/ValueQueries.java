@@ -32,6 +32,11 @@ public interface ValueQueries {
   /** A column's value as something that equals only the same bytes. */
   String exactly(String value);
 
+  /** Something that equal values share, and that is cheaper to compare. Others rarely share it. */
+  default String hashed(Column column, String value) {
+    return value;
+  }
+
   default boolean respells(Column column) {
     return column.type().kind() == Kind.OTHER;
   }
