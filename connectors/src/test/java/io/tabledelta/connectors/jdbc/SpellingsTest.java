@@ -192,6 +192,20 @@ class SpellingsTest {
     }
 
     @Test
+    void citextIgnoresCaseAlsoUnderDomains() throws IOException {
+      execute(
+          "create extension citext",
+          "create domain email as citext",
+          "create domain login as email");
+      for (String type : List.of("citext", "email", "login")) {
+        assertKeysAre(true, type, "ab", "AB");
+        assertThatThrownBy(merge("k,v", "cd,1", "CD,2").type2("v")::run)
+            .hasMessageContaining("--duplicates");
+        execute("drop table t");
+      }
+    }
+
+    @Test
     void anEmptyValueIsNotNullWhereTheTypeHasOne() throws IOException {
       execute("create table t (k int, a varbit, b tsvector, c interval)");
       merge("k,a,b,c", "1,\"\",\"\",\"\"", "2,,,").run();

@@ -20,13 +20,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what PostgreSQL knows of its tables. */
 final class PostgresCatalogue {
+  /** A domain, however deeply nested, has the output function of its base type. */
   private static final String COLUMNS =
       """
       select a.attname, format_type(a.atttypid, -1),
         (select quote_ident(n.nspname) || '.' || quote_ident(c.collname)
           from pg_collation c join pg_namespace n on n.oid = c.collnamespace
           where c.oid = a.attcollation),
-        y.typname = 'citext'
+        (select proname = 'citextout' from pg_proc where oid = y.typoutput)
           or exists (select from pg_collation c where c.oid = a.attcollation and not c.collisdeterministic),
         (select array_agg(e.enumlabel::text order by e.enumsortorder) from pg_enum e where e.enumtypid = y.oid),
         a.attnotnull or y.typnotnull,
