@@ -26,9 +26,20 @@ public final class Verdicts {
 
   public Verdicts(int newBatches, int comparedColumns) {
     this.columns = comparedColumns;
-    this.rowBytes = Math.ceilDiv(comparedColumns, 4);
+    this.rowBytes = rowBytes(comparedColumns);
     this.addresses = new long[newBatches];
     this.counts = new int[newBatches];
+  }
+
+  /** How many bytes the verdicts of a row take. */
+  public static int rowBytes(int comparedColumns) {
+    return Math.ceilDiv(comparedColumns, 4);
+  }
+
+  /** Sets one of the verdicts of a row, whose bytes were zero at first. */
+  public static void set(long row, int column, Verdict verdict) {
+    long address = row + (column >>> 2);
+    Memory.putByte(address, (byte) (Memory.getByte(address) | bits(column, verdict)));
   }
 
   private static byte bits(int column, Verdict verdict) {
@@ -105,6 +116,19 @@ public final class Verdicts {
     public void set(int row, int column, Verdict verdict) {
       bits[row * rowBytes + (column >>> 2)] |= bits(column, verdict);
       unequal.set(row);
+    }
+
+    /** Takes all of a row's verdicts from the bytes at an address. */
+    public void setAll(int row, long verdicts) {
+      int any = 0;
+      for (int i = 0; i < rowBytes; i++) {
+        byte four = Memory.getByte(verdicts + i);
+        bits[row * rowBytes + i] = four;
+        any |= four;
+      }
+      if (any != 0) {
+        unequal.set(row);
+      }
     }
 
     public void finish(int batch) {

@@ -2,6 +2,7 @@ package io.tabledelta.history;
 
 import io.tabledelta.result.ChangeKind;
 import io.tabledelta.rule.Verdict;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** What the source says of one key at one time, and what came of it. */
@@ -33,6 +34,7 @@ final class DatedChange {
     this.row = row;
     this.time = time;
     this.values = new DatedRow[pairs];
+    Arrays.fill(values, row);
   }
 
   boolean deletes() {

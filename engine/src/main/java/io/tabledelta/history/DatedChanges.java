@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 final class DatedChanges {
   private final LoadContext context;
   private final List<ColumnPair> pairs;
+  private final int[] keptOnNull;
   private final KeyGroup group;
   private final DatedOutcomes outcomes;
   private final Comparator<DatedRow> byTime = Comparator.comparingLong(this::time);
@@ -19,6 +20,8 @@ final class DatedChanges {
   DatedChanges(LoadContext context, KeyGroup group, DatedOutcomes outcomes) {
     this.context = context;
     this.pairs = context.plan().pairs();
+    this.keptOnNull =
+        IntStream.range(0, pairs.size()).filter(p -> pairs.get(p).keepsOnNull()).toArray();
     this.group = group;
     this.outcomes = outcomes;
   }
@@ -73,11 +76,9 @@ final class DatedChanges {
       earlier = changes.removeLast();
       outcomes.remarks.add(Remarks.Remark.SUPERSEDED);
     }
-    for (int pair = 0; pair < change.values.length; pair++) {
-      if (!pairs.get(pair).keepsOnNull() || !group.isNull(row, pair)) {
-        change.values[pair] = row;
-      } else if (earlier != null && !earlier.deletes()) {
-        change.values[pair] = earlier.values[pair];
+    for (int pair : keptOnNull) {
+      if (group.isNull(row, pair)) {
+        change.values[pair] = earlier == null || earlier.deletes() ? null : earlier.values[pair];
       }
     }
     changes.add(change);

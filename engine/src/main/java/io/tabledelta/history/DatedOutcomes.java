@@ -33,12 +33,10 @@ import java.util.stream.IntStream;
 /** Gathers from all threads what became of each source row, and makes the change set of it. */
 final class DatedOutcomes {
   // A key's rows lie anywhere in the source, so a row's outcome is in one place: one more than its
-  // partner's id, its stream's mark, and a byte for each compared column.
+  // partner's id, its stream's mark, and its verdicts.
   private static final int PARTNER = 0;
   private static final int STREAM = 4;
   private static final int VERDICTS = 5;
-
-  private static final Verdict[] BY_ORDINAL = Verdict.values();
 
   private final Binding binding;
   private final List<ColumnPair> pairs;
@@ -74,7 +72,7 @@ final class DatedOutcomes {
     older.addAll(stored);
     source.forEach(batch -> older.add(new SourceAsOld(batch, binding, run.allocator())));
     Region region = new Region(run.allocator());
-    this.outcomeBytes = (VERDICTS + comparedPairs.length + 7) & -8;
+    this.outcomeBytes = (VERDICTS + Verdicts.rowBytes(comparedPairs.length) + 7) & -8;
     this.outcomes =
         source.stream()
             .mapToLong(batch -> region.allocate((long) outcomeBytes * batch.size()))
@@ -140,7 +138,7 @@ final class DatedOutcomes {
       for (int column = 0; column < comparedPairs.length && change.verdicts.length > 0; column++) {
         Verdict verdict = change.verdicts[comparedPairs[column]];
         if (ColumnTally.counts(verdict, change.kind)) {
-          Memory.putByte(outcome + VERDICTS + column, (byte) verdict.ordinal());
+          Verdicts.set(outcome + VERDICTS, column, verdict);
           if (!own.get(column).countUnseen(verdict)) {
             tally(own.get(column), change, comparedPairs[column]);
           }
@@ -180,12 +178,7 @@ final class DatedOutcomes {
     for (int row = 0; row < marks.size(); row++) {
       long outcome = outcome(TableRows.id(batch, row));
       marks.set(row, Memory.getByte(outcome + STREAM));
-      for (int column = 0; column < comparedPairs.length; column++) {
-        Verdict verdict = BY_ORDINAL[Memory.getByte(outcome + VERDICTS + column)];
-        if (verdict != Verdict.EQUAL) {
-          verdicts.set(row, column, verdict);
-        }
-      }
+      verdicts.setAll(row, outcome + VERDICTS);
     }
     verdicts.finish(batch);
   }
