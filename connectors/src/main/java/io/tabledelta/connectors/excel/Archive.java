@@ -14,6 +14,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.Scanner;
 import java.util.regex.Pattern;
@@ -36,6 +37,11 @@ final class Archive {
   private static final String STRICT = "http://purl.oclc.org/ooxml/officeDocument/relationships";
   private static final String USUAL =
       "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+
+  /** Apart, since a pattern of plain text is found by skipping. */
+  private static final List<Pattern> SIGNS_OF_STRICT =
+      List.of(Pattern.compile(STRICT, Pattern.LITERAL), Pattern.compile(" t=\"d\""));
+
   private static final Pattern DATE_CELL =
       Pattern.compile("^(<(?:\\w+:)?c\\s(?:[^>]*\\s)?t=[\"'])d(?=[\"'])");
   private static final String COMPOUND_FILE = "\u00D0\u00CF\u0011\u00E0";
@@ -87,13 +93,19 @@ final class Archive {
     byte[] buffer = new byte[1 << 16];
     for (ZipEntry part : Collections.list(zip.entries())) {
       try (CheckedInputStream in = new CheckedInputStream(zip.getInputStream(part), new CRC32())) {
+        String text = "";
         for (int length; (length = in.readNBytes(buffer, 0, buffer.length)) > 0; ) {
           left -= length;
           if (left < 0) {
             throw tooLarge();
           }
-          String text = new String(buffer, 0, length, ISO_8859_1);
-          isStrict |= text.contains(STRICT) || text.contains(" t=\"d\"");
+          // A sign may begin in the piece before.
+          text =
+              text.substring(Math.max(0, text.length() - STRICT.length()))
+                  + new String(buffer, 0, length, ISO_8859_1);
+          for (Pattern sign : SIGNS_OF_STRICT) {
+            isStrict |= sign.matcher(text).find();
+          }
         }
         if (in.getChecksum().getValue() != part.getCrc()) {
           throw new ZipException(part.getName() + " fails its checksum");

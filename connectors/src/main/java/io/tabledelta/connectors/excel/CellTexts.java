@@ -5,7 +5,6 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -87,12 +86,13 @@ final class CellTexts {
       hasSavedFormula |= value != null;
       emptyFormula = emptyFormula == null && value == null ? cell : emptyFormula;
     }
-    return switch (value) {
-      case null -> "";
-      case BigDecimal number -> number(number, cell);
-      case String text when isStrictDate(cell, text) -> strictDate(text, cell);
-      default -> unescape(value.toString());
-    };
+    if (value instanceof BigDecimal number) {
+      return number(number, cell);
+    }
+    String text = Objects.toString(value, "");
+    return value instanceof String && isStrictDate(cell, text)
+        ? strictDate(text, cell)
+        : unescape(text);
   }
 
   /**
@@ -182,8 +182,9 @@ final class CellTexts {
 
   private Shape shape(Cell cell) {
     Integer id = cell.getDataFormatId();
-    return id == null
-        ? Shape.NUMBER
+    Shape known = id == null ? Shape.NUMBER : shapes.get(id);
+    return known != null
+        ? known
         : shapes.computeIfAbsent(id, _ -> shape(id, cell.getDataFormatString()));
   }
 
@@ -214,21 +215,18 @@ final class CellTexts {
     }
     long day = millis / MILLIS_PER_DAY;
     long sinceMidnight = millis % MILLIS_PER_DAY;
-    String time =
-        DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay(sinceMidnight * 1_000_000));
-    if (day == 0 && shape == Shape.TIME) {
-      return time;
+    if (shape == Shape.DATE && sinceMidnight == 0) {
+      return date(day);
     }
-    return shape == Shape.DATE && sinceMidnight == 0 ? date(day) : date(day) + " " + time;
+    LocalTime clock = LocalTime.ofSecondOfDay(sinceMidnight / 1000);
+    String time = clock + (clock.getSecond() == 0 ? ":00" : "") + fraction(millis);
+    return day == 0 && shape == Shape.TIME ? time : date(day) + " " + time;
   }
 
   /** As the format shows it, such as 36:00, and with the seconds too if there are any. */
   private static String elapsed(long millis, String codes) {
     Duration span = Duration.ofMillis(millis);
-    String fraction =
-        span.toMillisPart() == 0
-            ? ""
-            : String.format(Locale.ROOT, ".%03d", span.toMillisPart()).replaceFirst("0+$", "");
+    String fraction = fraction(millis);
     String digits = codes.matches(".*\\[\\w\\w+].*") ? "%02d" : "%d";
     if (codes.contains("[s")) {
       return String.format(Locale.ROOT, digits, span.toSeconds()) + fraction;
@@ -240,6 +238,13 @@ final class CellTexts {
     return codes.contains("s") || millis % 60_000 != 0
         ? start + String.format(Locale.ROOT, ":%02d", span.toSecondsPart()) + fraction
         : start;
+  }
+
+  /** What follows the whole seconds, if anything. */
+  private static String fraction(long millis) {
+    return millis % 1000 == 0
+        ? ""
+        : String.format(Locale.ROOT, ".%03d", millis % 1000).replaceFirst("0+$", "");
   }
 
   private String date(long day) {

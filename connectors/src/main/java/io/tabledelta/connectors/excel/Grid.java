@@ -52,10 +52,12 @@ record Grid(
         byte[] record = encode(number, row, texts);
         if (record.length > 0) {
           long position = count++ << Integer.SIZE;
-          row.stream()
-              .filter(cell -> cell != null && texts.isUncalculated(cell))
-              .findFirst()
-              .ifPresent(cell -> uncalculated.add(position | cell.getColumnIndex()));
+          for (Cell cell : row) {
+            if (cell != null && texts.isUncalculated(cell)) {
+              uncalculated.add(position | cell.getColumnIndex());
+              break;
+            }
+          }
           starts.add(size);
           spool.write(record);
           size += record.length;

@@ -257,6 +257,16 @@ class SheetTableTest {
   }
 
   @Test
+  void aLoneIsoDateIsFoundWhereverItsTypeLies() throws IOException {
+    String type = " t=\"d\"";
+    for (int start = (1 << 16) - type.length(); start <= 1 << 16; start++) {
+      int at = start;
+      edit = part -> part.replace(type, " ".repeat(at - part.indexOf(type)) + type);
+      assertThat(read("<c s='1'" + type + "><v>2024-01-31</v></c>")).containsExactly("2024-01-31");
+    }
+  }
+
+  @Test
   void otherKindsOfFileAreNamed() throws IOException {
     Map<String, String> kinds =
         Map.of(
