@@ -176,9 +176,11 @@ public final class Memory {
         : Long.compareUnsigned(Long.reverseBytes(ours), Long.reverseBytes(theirs));
   }
 
-  /** Reads a byte of each of the first three cache lines that a range has, to have them cached. */
+  /**
+   * Has the first three cache lines of a range cached, with the block that may overhang its end.
+   */
   public static long touch(long address, long length) {
-    long last = address + length - 1;
+    long last = withinPage(address + length - 1, BLOCK - 1);
     return length <= 0
         ? 0
         : getByte(address)

@@ -47,8 +47,16 @@ record CsvDiffer(FieldReader fields, ReadOptions options) implements RecordDiffe
       if (field >= oldCells.length) {
         return;
       }
-      left = read(field, left + (int) passed, leftEnd, oldCells[field], row) + 1;
-      right = read(field, right + (int) passed, rightEnd, newCells[field], row) + 1;
+      left += (int) passed;
+      right += (int) passed;
+      long quoted = sharedQuoted(field, left, leftEnd, right, rightEnd);
+      if (quoted > 0) {
+        left += quoted;
+        right += quoted;
+        continue;
+      }
+      left = read(field, left, leftEnd, oldCells[field], row) + 1;
+      right = read(field, right, rightEnd, newCells[field], row) + 1;
       if (leftEnd - left == rightEnd - right
           && (left >= leftEnd || Memory.equal(left, right, leftEnd - left))) {
         return;
@@ -76,6 +84,17 @@ record CsvDiffer(FieldReader fields, ReadOptions options) implements RecordDiffe
       bytes = Math.max(bytes, (to - after) & ((after >>> 3) - 1));
     }
     return count << Integer.SIZE | bytes;
+  }
+
+  /** The bytes of a quoted field and its separator, if both sides go on with them; else 0. */
+  private long sharedQuoted(int field, long left, long leftEnd, long right, long rightEnd) {
+    if (left >= leftEnd || !fields.isQuoted(left)) {
+      return 0;
+    }
+    long length = fields.endOf(field, left, leftEnd) + 1 - left;
+    return length <= Math.min(leftEnd - left, rightEnd - right) && Memory.equal(left, right, length)
+        ? length
+        : 0;
   }
 
   private long read(int field, long start, long recordEnd, @Nullable Cells into, int row) {

@@ -59,10 +59,14 @@ final class FieldReader {
         : start;
   }
 
+  boolean isQuoted(long start) {
+    return Memory.getByte(start) == quote;
+  }
+
   /** The position of the quote that closes a field, or {@code end}. */
   long closingQuote(long opening, long end) {
     long found = Words.find(quotes, opening + 1, end);
-    while (found + 1 < end && Memory.getByte(found + 1) == quote) {
+    while (isDoubled(found, end)) {
       found = Words.find(quotes, found + 2, end);
     }
     return found;
@@ -73,11 +77,13 @@ final class FieldReader {
     long end = Words.find(delimiters, start, recordEnd);
     if (end <= start) {
       into.set(row, 0, Cells.NULL);
-    } else if (!isSpaced && Memory.getByte(start) != quote) {
-      into.set(row, start, (int) (end - start));
-    } else {
+    } else if (isSpaced) {
       end = endOf(field, start, recordEnd);
       decode(field, start, end, into, row);
+    } else if (isQuoted(start)) {
+      end = Words.find(delimiters, unquote(start, recordEnd, into, row) + 1, recordEnd);
+    } else {
+      into.set(row, start, (int) (end - start));
     }
     return end;
   }
@@ -97,20 +103,29 @@ final class FieldReader {
     }
   }
 
-  private void unquote(long opening, long end, Cells into, int row) {
-    long found = Words.find(quotes, opening + 1, end);
-    if (found + 1 >= end || Memory.getByte(found + 1) != quote) {
-      into.set(row, opening + 1, (int) (found - opening - 1));
-      return;
+  /** Returns the position of the closing quote, or {@code end}. */
+  private long unquote(long opening, long end, Cells into, int row) {
+    long from = opening + 1;
+    long found = Words.find(quotes, from, end);
+    if (!isDoubled(found, end)) {
+      into.set(row, from, (int) (found - from));
+      return found;
     }
-    long closing = closingQuote(opening, end);
+    long closing = closingQuote(found + 1, end);
     long copy = into.space((int) (closing - opening));
-    int length = 0;
-    for (long at = opening + 1; at < closing; at++) {
-      byte character = Memory.getByte(at);
-      Memory.putByte(copy + length++, character);
-      at += character == quote ? 1 : 0;
+    long next = copy;
+    while (from < closing) {
+      long piece = Math.min(found + 1, closing) - from;
+      Memory.copy(from, next, piece);
+      next += piece;
+      from = found + 2;
+      found = Words.find(quotes, from, closing);
     }
-    into.set(row, copy, length);
+    into.set(row, copy, (int) (next - copy));
+    return closing;
+  }
+
+  private boolean isDoubled(long found, long end) {
+    return found + 1 < end && Memory.getByte(found + 1) == quote;
   }
 }
