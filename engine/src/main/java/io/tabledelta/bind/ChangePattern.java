@@ -6,6 +6,7 @@ import io.tabledelta.column.Cells;
 import io.tabledelta.column.Kind;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.scan.Operand;
+import io.tabledelta.value.DigitSums;
 import io.tabledelta.value.Reading;
 import io.tabledelta.value.Scalar;
 import io.tabledelta.value.TextParser;
@@ -58,6 +59,7 @@ public final class ChangePattern {
   private final TextParser newParser;
   private final ZoneId zone;
   private final boolean isUntyped;
+  private final boolean comparesSums;
   private final Scalar left = new Scalar();
   private final Scalar right = new Scalar();
   private long changes;
@@ -80,6 +82,7 @@ public final class ChangePattern {
     this.oldParser = new TextParser(older.text().notation());
     this.newParser = new TextParser(newer.text().notation());
     this.zone = zone;
+    this.comparesSums = DigitSums.suit(older.text().notation(), newer.text().notation());
     this.isUntyped = older.type().kind() == Kind.UNTYPED && newer.type().kind() == Kind.UNTYPED;
   }
 
@@ -102,7 +105,8 @@ public final class ChangePattern {
     }
     if (isUntyped
         && (startsAndEndsAsValue(older, row) || startsAndEndsAsValue(newer, row))
-        && differInShape(older, newer, row)) {
+        && differInShape(older, newer, row)
+        && !(comparesSums && DigitSums.differ(older, newer, row))) {
       someNumbers = someNumbers || explains(Cause.NUMBER_SPELLING, older, newer, row);
       someDates = someDates || explains(Cause.DATE_SPELLING, older, newer, row);
     }

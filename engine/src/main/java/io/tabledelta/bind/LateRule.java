@@ -4,6 +4,7 @@ import io.tabledelta.column.Cells;
 import io.tabledelta.column.Kind;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.rule.Verdict;
+import io.tabledelta.value.DigitSums;
 import io.tabledelta.value.Profile;
 import io.tabledelta.value.Reading;
 import io.tabledelta.value.Scalar;
@@ -21,6 +22,7 @@ final class LateRule implements ColumnRule {
   private final ColumnRule asText;
   private final Allocator allocator;
   private final ToleranceComparator values;
+  private final boolean comparesSums;
   private final TextParser oldParser;
   private final TextParser newParser;
   private final Scalar left = new Scalar();
@@ -37,6 +39,10 @@ final class LateRule implements ColumnRule {
     this.asText = asText;
     this.allocator = allocator;
     this.values = new ToleranceComparator(column.options());
+    this.comparesSums =
+        !column.options().toleratesNumbers()
+            && column.options().seconds() == null
+            && DigitSums.suit(column.older().text().notation(), column.newer().text().notation());
     this.oldParser = new TextParser(column.older().text().notation());
     this.newParser = new TextParser(column.newer().text().notation());
   }
@@ -75,6 +81,9 @@ final class LateRule implements ColumnRule {
 
   /** Whether any way of reading the two cells would leave them unchanged. */
   private boolean mayAgree(Cells older, Cells newer, int row) {
+    if (comparesSums && DigitSums.differ(older, newer, row)) {
+      return false;
+    }
     for (int k = candidates.size() - 1; k >= 0; k--) {
       Reading first = candidates.get(k);
       Reading rival = first.rival();

@@ -4,6 +4,7 @@ import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Kind;
+import io.tabledelta.column.ShortTextCache;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.plan.CompareOptions;
@@ -27,6 +28,7 @@ final class ScalarRule implements ColumnRule {
   private static final int WIDE_TAG = 0xFF;
   private static final int FORM_LENGTH = 1 + Integer.BYTES + Long.BYTES;
 
+  private static final Verdict[] VERDICTS = Verdict.values();
   private static final PlainValues WHOLE_NUMBERS = new PlainValues(ColumnType.BIGINT);
 
   private final Kind kind;
@@ -45,6 +47,9 @@ final class ScalarRule implements ColumnRule {
   private final @Nullable Converter asWords;
 
   private final Cells words;
+
+  /** The verdicts of recent pairs of texts, other than numbers, which seldom repeat. */
+  private final @Nullable ShortTextCache recent;
 
   ScalarRule(ColumnBinding column, Kind kind, Allocator allocator) {
     Operand older = column.older();
@@ -81,6 +86,7 @@ final class ScalarRule implements ColumnRule {
             ? new Converter(text, mapping, options.zone())
             : null;
     this.words = new Cells(typed, allocator);
+    this.recent = twoTextFiles && !kind.isNumber() ? new ShortTextCache(allocator) : null;
   }
 
   private static boolean hasOneWordPerValue(ColumnType type) {
@@ -120,8 +126,16 @@ final class ScalarRule implements ColumnRule {
     if (isExact) {
       return Verdict.CHANGED;
     }
-    Verdict verdict = judgeByValue(older, newer, row);
-    return twoTextFiles && verdict == Verdict.EQUAL ? Verdict.RESPELLED : verdict;
+    int known = recent == null ? ShortTextCache.MISS : recent.find(older, newer, row);
+    if (known != ShortTextCache.MISS) {
+      return VERDICTS[known - 1];
+    }
+    Verdict byValue = judgeByValue(older, newer, row);
+    Verdict verdict = twoTextFiles && byValue == Verdict.EQUAL ? Verdict.RESPELLED : byValue;
+    if (recent != null) {
+      recent.put(verdict.ordinal() + 1);
+    }
+    return verdict;
   }
 
   @Override

@@ -24,6 +24,7 @@ final class TextRule implements ColumnRule {
   private final boolean bothBinary;
   private final boolean fromTextFile;
   private final boolean isPadded;
+  private final boolean isExact;
   private final @Nullable Spelling spelling;
   private final Cells oldForm;
   private final Cells newForm;
@@ -42,6 +43,13 @@ final class TextRule implements ColumnRule {
     this.fromTextFile = fromTextFile(older, newer, options);
     this.isPadded = fromTextFile && (older.kind() == Kind.CHAR || newer.kind() == Kind.CHAR);
     this.spelling = options.strict() || options.declared() != null ? null : spelling(older, newer);
+    this.isExact =
+        older.kind() == newer.kind()
+            && older.kind().isText()
+            && !fromTextFile
+            && spelling == null
+            && !respells(older.kind())
+            && !options.foldsText();
     this.oldForm = new Cells(ColumnType.TEXT, allocator);
     this.newForm = new Cells(ColumnType.TEXT, allocator);
   }
@@ -139,6 +147,11 @@ final class TextRule implements ColumnRule {
   /** Whether a value of the meeting kind has several spellings in a column of this kind. */
   private boolean respells(Kind own) {
     return kind == Kind.JSON || ((kind == Kind.UUID || kind == Kind.BINARY) && own != kind);
+  }
+
+  @Override
+  public boolean isExact() {
+    return isExact;
   }
 
   @Override

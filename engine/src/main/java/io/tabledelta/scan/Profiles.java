@@ -5,6 +5,7 @@ import io.tabledelta.column.Cells;
 import io.tabledelta.column.Kind;
 import io.tabledelta.column.Rows;
 import io.tabledelta.column.Schema;
+import io.tabledelta.column.ShortTextCache;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
 import io.tabledelta.spi.TableReader;
@@ -126,6 +127,7 @@ final class Profiles {
     private final @Nullable Reading kind;
     private final Rows rows;
     private final Profile[] profiles;
+    private final ShortTextCache[] seen;
     private final TextParser parser = new TextParser(reader.notation());
     private final Scalar value = new Scalar();
 
@@ -139,6 +141,10 @@ final class Profiles {
       this.kind = kind;
       this.rows = Rows.empty(reader.schema().select(columns), run.allocator());
       this.profiles = IntStream.of(columns).mapToObj(_ -> new Profile()).toArray(Profile[]::new);
+      this.seen =
+          IntStream.of(columns)
+              .mapToObj(_ -> new ShortTextCache(run.allocator()))
+              .toArray(ShortTextCache[]::new);
       this.open = columns;
       this.cells = rows.columns();
     }
@@ -152,10 +158,24 @@ final class Profiles {
       cells = IntStream.of(places).mapToObj(rows::column).toArray(Cells[]::new);
     }
 
+    /** A date or a flag tells nothing the second time. */
+    private static void dropSeen(Cells cells, ShortTextCache seen) {
+      for (int row = 0; row < cells.size(); row++) {
+        if (seen.find(cells, cells, row) == ShortTextCache.MISS) {
+          seen.put(1);
+        } else {
+          cells.set(row, 0, Cells.NULL);
+        }
+      }
+    }
+
     void observe(Batch batch) {
       rows.clear();
       batch.read(open, cells);
       for (int c = 0; c < columns.length; c++) {
+        if (kind == null && !profiles[c].fits(Reading.POINT)) {
+          dropSeen(rows.column(c), seen[c]);
+        }
         profiles[c].observe(rows.column(c), 0, rows.column(c).size(), parser, value, kind);
         if (kind == null && rows.column(c).size() > 0 && profiles[c].isText()) {
           findOpen();
