@@ -101,16 +101,10 @@ public final class Verdicts {
   public final class Writer {
     private final Region region;
     private final BitSet unequal = new BitSet(Batch.MAX_ROWS);
-    private byte[] bits = {};
+    private final byte[] bits = new byte[Batch.MAX_ROWS * rowBytes];
 
     public Writer(Allocator allocator) {
       this.region = new Region(allocator);
-    }
-
-    public void start(int rows) {
-      if (bits.length < rows * rowBytes) {
-        bits = new byte[rows * rowBytes];
-      }
     }
 
     public void set(int row, int column, Verdict verdict) {

@@ -174,7 +174,7 @@ final class DatedOutcomes {
 
   private void finish(int batch, Verdicts.Writer verdicts) {
     Marks marks = streams.batch(false, batch);
-    verdicts.start(marks.size());
+
     for (int row = 0; row < marks.size(); row++) {
       long outcome = outcome(TableRows.id(batch, row));
       marks.set(row, Memory.getByte(outcome + STREAM));

@@ -45,9 +45,33 @@ final class CellFilter implements UnchangedFilter {
     int[] undecided =
         IntStream.range(0, newForms.size()).filter(pair -> !compareStored(part, pair)).toArray();
     if (undecided.length > 0) {
-      compareDecoded(part, undecided);
+      compareDecoded(part, undecided, 0, Integer.MAX_VALUE);
     }
     resting = 2 * markIdentical(part) < runs.rows ? REST : 0;
+  }
+
+  /**
+   * What share of some pairs differ: those between so many new parts, from the {@code first} on,
+   * and as many old ones. Even if they are shuffled, they lie in few pages.
+   */
+  double sample(int first, int parts) {
+    int[] pairs = IntStream.range(0, newForms.size()).toArray();
+    int leastId = Side.NONE;
+    int compared = 0;
+    int different = 0;
+    for (Part part :
+        Arrays.copyOfRange(newer.parts, first, Math.min(first + parts, newer.parts.length))) {
+      int paired = part.links.next(0, Link.PAIRED);
+      if (paired < part.size) {
+        leastId = leastId == Side.NONE ? part.partner(paired) : leastId;
+        Arrays.fill(unlike, false);
+        compared += compareDecoded(part, pairs, leastId, leastId + (long) parts * Batch.MAX_ROWS);
+        for (boolean differs : unlike) {
+          different += differs ? 1 : 0;
+        }
+      }
+    }
+    return (double) different / Math.max(compared, 1);
   }
 
   /** Whether the part seems to be stored only once, for both sides, and so costs nothing. */
@@ -82,10 +106,13 @@ final class CellFilter implements UnchangedFilter {
     return ours != null;
   }
 
-  private void compareDecoded(Part part, int[] pairs) {
+  /** Compares the rows whose partners have ids in a range, and returns how many those are. */
+  private int compareDecoded(Part part, int[] pairs, int leastId, long greatestId) {
+    int compared = 0;
     int atOnce = Math.max(CELLS_AT_ONCE / pairs.length, 32);
     for (int from = 0; from < part.size; from += atOnce) {
-      int count = select(part, from, Math.min(from + atOnce, part.size));
+      int count = select(part, from, Math.min(from + atOnce, part.size), leastId, greatestId);
+      compared += count;
       oldForms.read(pairs, (columns, into) -> older.read(columns, partners, count, scratch, into));
       newForms.read(pairs, (columns, into) -> part.batch.read(columns, rows, 0, count, into));
       for (int pair : pairs) {
@@ -95,14 +122,15 @@ final class CellFilter implements UnchangedFilter {
         }
       }
     }
+    return compared;
   }
 
-  private int select(Part part, int from, int to) {
+  private int select(Part part, int from, int to, int leastId, long greatestId) {
     int count = 0;
     for (int row = from; row < to; row++) {
       rows[count] = row;
       partners[count] = part.partner(row);
-      count += partners[count] == Side.NONE ? 0 : 1;
+      count += partners[count] >= leastId && partners[count] <= greatestId ? 1 : 0;
     }
     return count;
   }

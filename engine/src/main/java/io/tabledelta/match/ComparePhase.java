@@ -1,11 +1,13 @@
 package io.tabledelta.match;
 
+import io.tabledelta.bind.Rules;
 import io.tabledelta.change.ChangeSet;
 import io.tabledelta.change.ColumnTallies;
 import io.tabledelta.change.ColumnTally;
 import io.tabledelta.change.MatchedRows;
 import io.tabledelta.change.RowMarks;
 import io.tabledelta.change.Verdicts;
+import io.tabledelta.plan.ColumnPair;
 import io.tabledelta.spi.Run;
 import java.io.Writer;
 import java.util.Arrays;
@@ -20,10 +22,11 @@ import org.jspecify.annotations.Nullable;
 /** Takes matched rows to their streams: filters out the identical pairs, and compares the rest. */
 final class ComparePhase {
   private static final int PARTS_IN_CACHE = 32;
-  private static final int SAMPLED_PARTS = 4;
+  private static final int SAMPLES = 4;
+  private static final int PAIRS_IN_A_SAMPLE = 128;
 
-  /** How many rows are copied in sequence in the time that one is read at random. */
-  private static final int COPIES_FOR_A_READ = 8;
+  /** If a larger share of the old rows may differ, copying them all costs less than filtering. */
+  private static final double MOST_TO_FILTER = 0.25;
 
   /** How many rows are passed over in sequence in the time that one cell is read at random. */
   private static final int SKIPS_FOR_A_CELL = 12;
@@ -70,53 +73,58 @@ final class ComparePhase {
   }
 
   private List<ColumnTally> filterAndCompare(Hashers hashers) {
-    boolean inOrder = Runs.areLong(newer);
-    // A filter reads a row as its batch has it, and not as it was filled.
-    Supplier<UnchangedFilter> filters =
-        newer.hasFilledRows()
-            ? () -> UnchangedFilter.NONE
-            : UnchangedFilters.choose(comparison, matched, inOrder, hashers, run);
-    if (inOrder) {
-      return compareRows(filters, Link.PAIRED, true);
+    if (Runs.areLong(newer)) {
+      return compareRows(chooseFilters(hashers, true), Link.PAIRED, true);
     }
     int[] columns = comparison.scannedColumns(true);
     long rowBytes = RowCopies.rowBytes(older, columns, run);
-    if (run.allocator().isWithinBudget(older.rows * rowBytes)) {
-      double reads = run.allocator().hasRoom(2 * older.rows * rowBytes) ? randomReads(filters) : 0;
-      if (reads * COPIES_FOR_A_READ > 1) {
-        older.copies = RowCopies.ofAll(older, columns, run);
-      } else if (reads * columns.length * SKIPS_FOR_A_CELL > 1) {
-        copyDoubtful(filters, columns);
-        return compareRows(() -> UnchangedFilter.NONE, Link.PAIRED, false);
+    double reads = run.allocator().hasRoom(2 * older.rows * rowBytes) ? randomReads() : 0;
+    if (reads > MOST_TO_FILTER) {
+      older.copies = RowCopies.ofAll(older, columns, run);
+    } else if (reads * columns.length * SKIPS_FOR_A_CELL > 1) {
+      copyDoubtful(chooseFilters(hashers, false), columns);
+    } else if (run.allocator().isWithinBudget(older.rows * rowBytes)) {
+      return compareRows(chooseFilters(hashers, false), Link.PAIRED, false);
+    } else {
+      // An exact filter would read the old rows at random, which spilling them is there to avoid.
+      if (!comparison.settings().exact) {
+        Supplier<UnchangedFilter> filters = chooseFilters(hashers, false);
+        newer.forEachPart(run, () -> filters.get()::apply);
       }
-      return compareRows(filters, Link.PAIRED, false);
+      older.copies = SpilledOldRows.ofDoubtful(older, newer, columns, rowBytes, run);
     }
-    // An exact filter would read the old rows at random, which spilling them is there to avoid.
-    if (!comparison.settings().exact) {
-      newer.forEachPart(run, () -> filters.get()::apply);
-    }
-    older.copies = SpilledOldRows.ofDoubtful(older, newer, columns, rowBytes, run);
     return compareRows(() -> UnchangedFilter.NONE, Link.PAIRED, false);
   }
 
+  private Supplier<UnchangedFilter> chooseFilters(Hashers hashers, boolean inOrder) {
+    return UnchangedFilters.choose(comparison, matched, inOrder, hashers, run);
+  }
+
   /** About what share of the old rows would be read at random from columns that miss the cache. */
-  private double randomReads(Supplier<UnchangedFilter> filters) {
+  private double randomReads() {
     if (older.parts.length < PARTS_IN_CACHE || older.input.reader().rawLayout() != null) {
       return 0;
     }
-    int step = newer.parts.length / SAMPLED_PARTS;
-    int[] sample =
-        IntStream.range(0, SAMPLED_PARTS).map(i -> i * step + step / 2).distinct().toArray();
-    if (!comparison.settings().exact) {
-      run.workers().forEach(sample.length, () -> i -> filters.get().apply(sample[i]));
-    }
-    long sampled = 0;
-    long doubtful = 0;
-    for (int position : sample) {
-      sampled += newer.parts[position].size;
-      doubtful += newer.parts[position].links.count(Link.PAIRED);
-    }
-    return (double) doubtful * newer.rows / Math.max(sampled * older.rows, 1);
+    double differing = comparison.settings().exact || newer.hasFilledRows() ? 1 : sampleDiffering();
+    return differing * newer.rows / Math.max(older.rows, 1);
+  }
+
+  /** About what share of the pairs differ. */
+  private double sampleDiffering() {
+    // Between n shuffled parts of each side, the pairs grow with the square of n.
+    double pairsOfTwoParts = (double) newer.rows / newer.parts.length / older.parts.length;
+    int parts = (int) Math.ceil(Math.sqrt(PAIRS_IN_A_SAMPLE / pairsOfTwoParts));
+    double[] shares = new double[SAMPLES];
+    run.workers()
+        .forEach(
+            SAMPLES,
+            () -> {
+              CellFilter filter = new CellFilter(older, newer, comparison.plan(), run.allocator());
+              return i ->
+                  shares[i] =
+                      filter.sample(newer.parts.length * (2 * i + 1) / (2 * SAMPLES), parts);
+            });
+    return Arrays.stream(shares).sum() / SAMPLES;
   }
 
   /**
@@ -160,15 +168,7 @@ final class ComparePhase {
             Arrays.stream(older.parts).mapToInt(part -> part.links.count(Link.PAIRED)).toArray());
     boolean anyMatched = IntStream.range(0, claims.length()).anyMatch(part -> claims.get(part) > 0);
     ColumnTallies tallies = new ColumnTallies(comparison.binding());
-    Supplier<RowComparer> comparers =
-        () ->
-            new RowComparer(
-                new Pairs(comparison.binding(), older, newer, readDifferently, run.allocator()),
-                links,
-                anyMatched,
-                streams,
-                found.verdicts().new Writer(run.allocator()),
-                tallies.forThread());
+    Supplier<RowComparer> comparers = () -> newComparer(links, anyMatched, tallies.forThread());
     newer.forEachPart(
         run, () -> newPartWorker(filters.get(), comparers.get(), inOrder ? claims : null));
     older.forEachPart(
@@ -181,6 +181,25 @@ final class ComparePhase {
           };
         });
     return tallies.total();
+  }
+
+  private RowComparer newComparer(int links, boolean anyMatched, List<ColumnTally> tallies) {
+    List<ColumnPair> compared = comparison.plan().compared();
+    Rules rules = comparison.binding().newRules(compared, run.allocator());
+    ComparedColumn[] columns = new ComparedColumn[compared.size()];
+    Arrays.setAll(
+        columns,
+        c ->
+            new ComparedColumn(
+                c, compared.get(c), rules.get(c), tallies.get(c), readDifferently[c]));
+    boolean needsEqualCells = (links & Link.IDENTICAL) != 0;
+    return new RowComparer(
+        new Pairs(comparison.binding(), older, newer, needsEqualCells, run.allocator()),
+        columns,
+        links,
+        anyMatched,
+        streams,
+        found.verdicts().new Writer(run.allocator()));
   }
 
   /**

@@ -34,7 +34,7 @@ final class Prober {
   void match(Part part, long[] hashes, Region region) {
     part.links.fill(Link.PAIRED);
     for (int row = 0; row < part.size; ) {
-      int run = follow(part, hashes, row);
+      int run = misses < PATIENCE || endsInOrder(part, row) ? follow(part, hashes, row) : 0;
       misses = run > 0 ? 0 : misses + 1;
       row += run;
       int stride = Math.min(misses < PATIENCE ? 1 : STRIDE, part.size - row);
@@ -47,6 +47,11 @@ final class Prober {
       row = part.links.next(row + 1, Link.ALONE);
       part.keepHash(kept, hashes[row]);
     }
+  }
+
+  /** Among shuffled rows, even trying the expected one would cost a cache miss. */
+  private static boolean endsInOrder(Part part, int end) {
+    return end < 2 || part.partner(end - 1) == part.partner(end - 2) + 1;
   }
 
   /** Claims old rows from the expected one on, for as long as they match. Returns how many. */

@@ -16,7 +16,8 @@ final class UnchangedFilters {
     Side older = matched.older();
     Side newer = matched.newer();
     boolean exact = comparison.settings().exact;
-    if (matched.isFiltered()) {
+    // A filter reads a row as its batch has it, and not as it was filled.
+    if (matched.isFiltered() || newer.hasFilledRows()) {
       return () -> UnchangedFilter.NONE;
     }
     if (exact && DifferingCells.differ(older, newer, comparison.plan()) != null) {
