@@ -18,12 +18,14 @@ import io.tabledelta.value.Notation;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +40,11 @@ public final class EqualKeys {
   private static final class Part {
     final int position;
     final Field field;
+
     final Set<String> doubted = new LinkedHashSet<>();
+
+    /** More in doubt, which need no set to keep them distinct. A repeat would only cost time. */
+    final List<String> wholeKeys = new ArrayList<>();
 
     /** For each spelling that equals another, the one that stands for them all. */
     final Map<String, String> representatives = new HashMap<>();
@@ -46,6 +52,13 @@ public final class EqualKeys {
     Part(int position, Field field) {
       this.position = position;
       this.field = field;
+    }
+
+    void represent(String spelling, String first) {
+      if (!spelling.equals(first)) {
+        representatives.put(spelling, first);
+        representatives.put(first, first);
+      }
     }
   }
 
@@ -55,6 +68,7 @@ public final class EqualKeys {
   private final Binding binding;
   private final Keys keys;
   private final Run run;
+
   private final List<Part> parts = new ArrayList<>();
   private final Map<ByteBuffer, List<String>> preferred = new HashMap<>();
 
@@ -85,12 +99,24 @@ public final class EqualKeys {
 
   /** Notes the keys of some rows of the new side, as far as the table could hold them. */
   public void doubt(Batch batch, int[] rows) {
+    doubt(batch, rows, part -> part.doubted);
+  }
+
+  /** The same for rows of which no two, in this call or another, have one key. */
+  public void doubtDistinct(Batch batch, int[] rows) {
+    doubt(batch, rows, part -> binding.plan().keys().size() == 1 ? part.wholeKeys : part.doubted);
+  }
+
+  private void doubt(Batch batch, int[] rows, Function<Part, Collection<String>> lists) {
     try (Rows cells = read(batch, false, rows, rows.length)) {
       for (Part part : parts) {
         Cells values = cells.column(part.position);
-        IntStream.range(0, rows.length)
-            .filter(row -> !values.isNull(row) && part.field.domain().refusal(values, row) == null)
-            .forEach(row -> part.doubted.add(values.string(row)));
+        Collection<String> into = lists.apply(part);
+        for (int row = 0; row < rows.length; row++) {
+          if (!values.isNull(row) && part.field.domain().refusal(values, row) == null) {
+            into.add(values.string(row));
+          }
+        }
       }
     }
   }
@@ -112,32 +138,40 @@ public final class EqualKeys {
    * Asks the database, and returns whether a key in doubt may equal one that is spelled otherwise.
    */
   public boolean ask() {
-    parts.stream().filter(part -> !part.doubted.isEmpty()).forEach(this::ask);
+    for (Part part : parts) {
+      List<String> given = new ArrayList<>(part.wholeKeys);
+      given.addAll(part.doubted);
+      part.wholeKeys.clear();
+      part.doubted.clear();
+      if (!given.isEmpty()) {
+        ask(part, given);
+      }
+    }
     return parts.stream().anyMatch(part -> !part.representatives.isEmpty());
   }
 
-  private void ask(Part part) {
+  private void ask(Part part, List<String> given) {
     Spellings spellings = spellings();
-    List<String> given = List.copyOf(part.doubted);
+
     List<String> cast =
         spellings.respells(part.field) ? spellings.asStored(part.field, given) : given;
     List<String> all = cast;
     int[] firsts = IntStream.range(0, all.size()).toArray();
     if (spellings.decidesEquality(part.field)) {
-      Stream<String> stored = spellings.findEqual(part.field, cast).stream();
-      all = Stream.concat(cast.stream(), stored.filter(s -> !part.doubted.contains(s))).toList();
+      Set<String> stored = new LinkedHashSet<>(spellings.findEqual(part.field, cast));
+      if (!stored.isEmpty()) {
+        given.forEach(stored::remove);
+        all = Stream.concat(cast.stream(), stored.stream()).toList();
+      }
       firsts = spellings.firstEqual(part.field, all);
     }
     for (int i = 0; i < firsts.length; i++) {
       String first = all.get(firsts[i]);
-      for (String spelling : List.of(all.get(i), i < given.size() ? given.get(i) : first)) {
-        if (!spelling.equals(first)) {
-          part.representatives.put(spelling, first);
-          part.representatives.put(first, first);
-        }
+      part.represent(all.get(i), first);
+      if (i < given.size()) {
+        part.represent(given.get(i), first);
       }
     }
-    part.doubted.clear();
   }
 
   /**

@@ -72,7 +72,7 @@ final class DatabaseQuestions {
                   })
               .toArray();
       if (rows.length > 0) {
-        keys.doubt(batches.get(b), rows);
+        keys.doubtDistinct(batches.get(b), rows);
       }
     }
   }

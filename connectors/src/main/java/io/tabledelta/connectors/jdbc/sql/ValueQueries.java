@@ -80,8 +80,7 @@ public interface ValueQueries {
     StringBuilder json = new StringBuilder("[");
     for (String value : values) {
       json.append(json.length() > 1 ? "," : "").append(prefix).append('"');
-      JsonStringEncoder.getInstance().quoteAsString(value, json);
-      json.append('"').append(suffix);
+      json.append(JsonStringEncoder.getInstance().quoteAsString(value)).append('"').append(suffix);
     }
     return json.append(']').toString();
   }
