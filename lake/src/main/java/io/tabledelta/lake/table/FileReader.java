@@ -10,6 +10,7 @@ import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
 import io.tabledelta.value.Values;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class FileReader implements AutoCloseable {
   private static final int BATCHES_PER_SPLIT = 32;
 
-  private final DataFile file;
+  private final Path path;
   private final Run run;
   private final ParquetFiles.Reader parquet;
   private final FileColumn[] columns;
@@ -38,16 +39,16 @@ public final class FileReader implements AutoCloseable {
   record Stretch(int number, int size, int @Nullable [] live) {}
 
   FileReader(DataFile file, List<Column> wanted, Run run) {
-    this.file = file;
+    this.path = file.path();
     this.run = run;
-    this.parquet = ParquetFiles.open(file.path(), run);
+    this.parquet = ParquetFiles.open(path, run);
     try {
       List<StoredField> fields = parquet.storedFields();
       Map<Column, @Nullable Object> partition = file.partition();
       if (!StoredField.haveIds(fields)
           && wanted.stream().allMatch(column -> column.storedNames().isEmpty())) {
         throw new TableDeltaException(
-            file.path()
+            path
                 + " has no field ids, and the table has no name mapping. Set its property schema.name-mapping.default.");
       }
       this.columns =
@@ -116,8 +117,8 @@ public final class FileReader implements AutoCloseable {
     return batches;
   }
 
-  DataFile file() {
-    return file;
+  Path path() {
+    return path;
   }
 
   FileColumn column(int column) {

@@ -163,7 +163,7 @@ final class FileScan {
     @Override
     public boolean isSame(int row, Undecoded other, int otherRow, int count) {
       return other instanceof LiveColumn theirs
-          && reader.file().path().equals(theirs.reader.file().path())
+          && reader.path().equals(theirs.reader.path())
           && reader.column(column).readsLike(theirs.reader.column(theirs.column))
           && rows.hasSameRows(row, theirs.rows, otherRow, count);
     }
