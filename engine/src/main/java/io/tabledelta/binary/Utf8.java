@@ -8,7 +8,47 @@ public final class Utf8 {
   private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
   private static final String FAULT = "a text is not valid UTF-8";
 
+  // The states of a check, each of which is also the place of its successor in a word of NEXT.
+  // The state 0 is invalid, and lasts.
+  private static final int VALID = 6;
+  private static final int ONE_MORE = 12;
+  private static final int TWO_MORE = 18;
+  private static final int THREE_MORE = 24;
+  private static final int AFTER_E0 = 30;
+  private static final int AFTER_ED = 36;
+  private static final int AFTER_F0 = 42;
+  private static final int AFTER_F4 = 48;
+  private static final int STATE = 63;
+
+  /** For each byte, the state that follows each other. So a step is one shift, with no branch. */
+  private static final long[] NEXT = new long[256];
+
+  static {
+    allow(VALID, 0x00, 0x7F, VALID);
+    allow(VALID, 0xC2, 0xDF, ONE_MORE);
+    allow(VALID, 0xE0, 0xE0, AFTER_E0);
+    allow(VALID, 0xE1, 0xEC, TWO_MORE);
+    allow(VALID, 0xED, 0xED, AFTER_ED);
+    allow(VALID, 0xEE, 0xEF, TWO_MORE);
+    allow(VALID, 0xF0, 0xF0, AFTER_F0);
+    allow(VALID, 0xF1, 0xF3, THREE_MORE);
+    allow(VALID, 0xF4, 0xF4, AFTER_F4);
+    allow(AFTER_E0, 0xA0, 0xBF, ONE_MORE);
+    allow(AFTER_ED, 0x80, 0x9F, ONE_MORE);
+    allow(AFTER_F0, 0x90, 0xBF, TWO_MORE);
+    allow(AFTER_F4, 0x80, 0x8F, TWO_MORE);
+    allow(THREE_MORE, 0x80, 0xBF, TWO_MORE);
+    allow(TWO_MORE, 0x80, 0xBF, ONE_MORE);
+    allow(ONE_MORE, 0x80, 0xBF, VALID);
+  }
+
   private Utf8() {}
+
+  private static void allow(int state, int least, int greatest, long next) {
+    for (int unit = least; unit <= greatest; unit++) {
+      NEXT[unit] |= next << state;
+    }
+  }
 
   /** Checks a cell that is not NULL. */
   public static void check(Cells cells, int row) {
@@ -50,14 +90,30 @@ public final class Utf8 {
 
   private static boolean hasValidSequences(long address, long length) {
     long end = address + length;
-    for (long at = skipAscii(address, end); at < end; at = skipAscii(at, end)) {
-      int sequence = Memory.getByte(at) >= 0 ? 1 : sequenceLength(at, end);
-      if (sequence == 0) {
-        return false;
+    long state = VALID;
+    long at = address;
+    while (end - at >= Memory.BLOCK) {
+      long first = Memory.getLong(at);
+      long second = Memory.getLong(at + Long.BYTES);
+      if (((first | second) & HIGH_BITS) == 0 && (state & STATE) == VALID) {
+        at = skipAscii(at + Memory.BLOCK, end);
+      } else {
+        state = afterWord(afterWord(state, first), second);
+        at += Memory.BLOCK;
       }
-      at += sequence;
     }
-    return true;
+    for (; at < end; at += Long.BYTES) {
+      state = afterWord(state, Memory.getPrefix(at, (int) Math.min(Long.BYTES, end - at)));
+    }
+    return (state & STATE) == VALID;
+  }
+
+  private static long afterWord(long state, long word) {
+    long next = state;
+    for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+      next = NEXT[(int) (word >>> shift) & 0xFF] >>> next;
+    }
+    return next;
   }
 
   /** Whether a byte goes on with a character, and starts none. */
@@ -88,20 +144,11 @@ public final class Utf8 {
 
   /** How many bytes the character beyond ASCII at this address has; 0 if it is not valid. */
   public static int sequenceLength(long address, long end) {
-    int lead = Memory.getByte(address);
-    int more = Integer.numberOfLeadingZeros(~lead << 24) - 1;
-    if (more < 1 || more > 3 || more >= end - address) {
-      return 0;
-    }
-    int point = lead & (0x3F >> more);
-    for (int i = 1; i <= more; i++) {
-      byte next = Memory.getByte(address + i);
-      if (!isContinuation(next)) {
-        return 0;
-      }
-      point = point << 6 | (next & 0x3F);
-    }
-    int least = more == 1 ? 0x80 : more == 2 ? 0x800 : 0x1_0000;
-    return point >= least && point <= 0x10_FFFF && point >> 11 != 0xD800 >> 11 ? more + 1 : 0;
+    long state = VALID;
+    int length = 0;
+    do {
+      state = (NEXT[Memory.getByte(address + length++) & 0xFF] >>> state) & STATE;
+    } while (state > VALID && length < end - address);
+    return state == VALID ? length : 0;
   }
 }

@@ -114,8 +114,9 @@ public final class ChangePattern {
 
   /** Whether a text starts with no letter and ends in a digit, which spares most from parsing. */
   private static boolean startsAndEndsAsValue(Cells cells, int row) {
-    return cells.length(row) > 0
-        && Memory.getByte(cells.address(row)) < 'A'
+    int first = cells.length(row) > 0 ? Memory.getByte(cells.address(row)) & 0xFF : 'A';
+    // Beyond ASCII, these bytes start signs such as £ and €.
+    return (first < 'A' || first == 0xC2 || first == 0xE2)
         && Character.isDigit(Memory.getByte(cells.address(row) + cells.length(row) - 1));
   }
 

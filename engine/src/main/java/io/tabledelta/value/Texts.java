@@ -12,8 +12,21 @@ import org.jspecify.annotations.Nullable;
 /** The foldings under which two texts may count as one, and how text is shown to a person. */
 public final class Texts {
   private static final int SHOWN_LENGTH = 80;
+
+  /** The second byte of the one character among the Greek letters that composing changes. */
+  private static final byte ANO_TELEIA = (byte) 0x87;
+
   private static final Set<String> WORDS_FOR_NULL =
       Set.of("null", "\\n", "na", "n/a", "#n/a", "none", "nan");
+
+  /** Not 0 for each first byte with which some character {@link #mayCompose(byte, byte)}. */
+  private static final byte[] LEADS_IN_DOUBT = new byte[256];
+
+  static {
+    for (int lead = 0; lead < LEADS_IN_DOUBT.length; lead++) {
+      LEADS_IN_DOUBT[lead] = (byte) (mayCompose((byte) lead, ANO_TELEIA) ? 1 : 0);
+    }
+  }
 
   private Texts() {}
 
@@ -22,7 +35,11 @@ public final class Texts {
     if (Memory.isAscii(address, length)) {
       return false;
     }
-    for (int i = 0; i < length - 1; i++) {
+    int doubt = 0;
+    for (int i = 0; i < length; i++) {
+      doubt |= LEADS_IN_DOUBT[Memory.getByte(address + i) & 0xFF];
+    }
+    for (int i = 0; doubt != 0 && i < length - 1; i++) {
       if (mayCompose(Memory.getByte(address + i), Memory.getByte(address + i + 1))) {
         return true;
       }
@@ -38,7 +55,7 @@ public final class Texts {
     int lead = first & 0xFF;
     boolean safe =
         lead < 0xCC
-            || (lead >= 0xCE && lead <= 0xD1 && (lead != 0xCE || second != (byte) 0x87))
+            || (lead >= 0xCE && lead <= 0xD1 && (lead != 0xCE || second != ANO_TELEIA))
             || (lead >= 0xE4 && lead <= 0xE9)
             || (lead >= 0xEB && lead <= 0xED)
             || (lead == 0xF0 && second == (byte) 0x9F);

@@ -1,5 +1,6 @@
 package io.tabledelta.binary;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -7,11 +8,37 @@ import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.Memory;
+import java.nio.ByteBuffer;
 import java.util.HexFormat;
+import java.util.Random;
+import java.util.stream.Collectors;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class Utf8Test {
+  @Property(tries = 3000, seed = "2")
+  void acceptsWhatJavaAccepts(@ForAll long seed) {
+    Random random = new Random(seed);
+    String[] pieces = {"a", "0123456789".repeat(4), "é", "ࠀ", "漢", "\uD7FF", "😀", "\uDBFF\uDFFF"};
+    byte[] text =
+        random
+            .ints(1 + random.nextInt(12), 0, pieces.length)
+            .mapToObj(piece -> pieces[piece])
+            .collect(Collectors.joining())
+            .getBytes(UTF_8);
+    text[random.nextInt(text.length)] += (byte) (random.nextInt(3) * random.nextInt(-40, 40));
+    int length = text.length - random.nextInt(2);
+    boolean isValid =
+        catchThrowable(() -> UTF_8.newDecoder().decode(ByteBuffer.wrap(text, 0, length))) == null;
+    try (Allocator allocator = new Allocator()) {
+      long address = allocator.allocate(text.length).address();
+      Memory.copy(text, 0, address, text.length);
+      assertThat(Utf8.isValid(address, length)).isEqualTo(isValid);
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({
     "C3A9, '', C3A9, true",

@@ -129,7 +129,7 @@ final class RecordScanner {
 
   private long pass(byte stop, long position, long start) {
     if (stop < 0) {
-      return skipCharacter(position);
+      return skipBeyondAscii(position, false);
     }
     tame &= stop != 0;
     separators += stop == delimiter ? 1 : 0;
@@ -161,7 +161,7 @@ final class RecordScanner {
       byte stop = Memory.getByte(position);
       if (stop != quote) {
         tame &= stop != 0;
-        position = stop == 0 ? position + 1 : skipCharacter(position);
+        position = stop == 0 ? position + 1 : skipBeyondAscii(position, true);
         continue;
       }
       byte next = position + 1 < end ? Memory.getByte(position + 1) : (byte) '\n';
@@ -192,6 +192,35 @@ final class RecordScanner {
               + " (--quote); or, if quotes are escaped as \\\", use --escape '\\'.");
     }
     return position;
+  }
+
+  /** A second such character suggests a script beyond Latin, whose text is checked in runs. */
+  private long skipBeyondAscii(long position, boolean isQuoted) {
+    long next = skipCharacter(position);
+    return next <= lastRun && Memory.getByte(next) < 0 ? skipText(next, isQuoted) : next;
+  }
+
+  /** Passes valid text up to the next quote or control character, or else nothing. */
+  private long skipText(long from, boolean isQuoted) {
+    long to = from;
+    long count = 0;
+    for (long stops = 0; stops == 0 && to < from + LONGEST_RUN; ) {
+      long word = Memory.getLong(to);
+      long ascii = word & ~HIGH;
+      long found = separators(ascii, delimiters) & ~word;
+      stops = stops(ascii, found, highSpaces) & ~word & HIGH;
+      count += Words.count(found & (stops - 1) & ~stops);
+      to += Words.index(stops);
+    }
+    while (to > from && Utf8.isContinuation(Memory.getByte(to))) {
+      to--;
+    }
+    if (!Utf8.isValid(from, to - from)) {
+      return from;
+    }
+    separators += isQuoted ? 0 : count;
+    tame = tame && !Texts.mayCompose(from, (int) (to - from));
+    return to;
   }
 
   private long skipCharacter(long position) {

@@ -12,6 +12,7 @@ import io.tabledelta.column.Rows;
 import io.tabledelta.connectors.format.ReadOptions;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Allocator;
+import io.tabledelta.memory.Memory;
 import io.tabledelta.spi.Progress;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
@@ -24,6 +25,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -253,6 +255,38 @@ class ScannerTest {
               .as("%x %x", lead, second)
               .isEqualTo(javas instanceof CharacterCodingException);
         }
+      }
+    }
+  }
+
+  @Test
+  void checksEveryByteOfARecordInAnotherScript() {
+    String words = "Привет, 東京 мир 😀".repeat(12);
+    byte[] record = (words + ",\"" + words + "\",ё\n" + " ".repeat(300)).getBytes(UTF_8);
+    int end = record.length - 301;
+    try (Allocator allocator = new Allocator()) {
+      long start = allocator.allocate(record.length).address();
+      Memory.copy(record, 0, start, record.length);
+      Supplier<RecordScanner> scanners =
+          () ->
+              new RecordScanner(Syntax.loose((byte) ',', (byte) '"', false), start + record.length);
+      RecordScanner scanner = scanners.get();
+      assertThat(scanner.scan(start) - start).isEqualTo(end);
+      assertThat(scanner.fields()).isEqualTo(15);
+      assertThat(scanner.isTame()).isTrue();
+
+      for (int at = 0; at < end; at++) {
+        if (record[at] == (byte) 0xD0 || record[at] == (byte) 0xD1) {
+          Memory.putByte(start + at, (byte) 0xCC); // An accent, which composes.
+          RecordScanner accented = scanners.get();
+          accented.scan(start);
+          assertThat(accented.isTame()).as("at %d", at).isFalse();
+        }
+        if (record[at] < 0) {
+          Memory.putByte(start + at, (byte) 0xFF);
+          assertThatThrownBy(() -> scanners.get().scan(start)).hasMessageContaining("UTF-8");
+        }
+        Memory.putByte(start + at, record[at]);
       }
     }
   }
