@@ -86,7 +86,7 @@ final class NestedLayout implements Layout {
     return (row, output) -> {
       output.json.open('{');
       for (int i = 0; i < members.size(); i++) {
-        output.json.name(ArrowTypes.name(array.children().get(i).field()));
+        output.json.name(NestedJson.escape(ArrowTypes.name(array.children().get(i).field())));
         members.get(i).write(row, output);
       }
       output.json.close('}');
@@ -144,7 +144,7 @@ final class NestedLayout implements Layout {
       int member = tags.indexOf((int) Memory.getByte(types + row));
       require(member >= 0, "a union's value is of none of its types");
       output.json.open('{');
-      output.json.name(ArrowTypes.name(array.children().get(member).field()));
+      output.json.name(NestedJson.escape(ArrowTypes.name(array.children().get(member).field())));
       members.get(member).write(isDense ? Memory.getInt(offsets + 4L * row) : row, output);
       output.json.close('}');
     };

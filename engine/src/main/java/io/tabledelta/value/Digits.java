@@ -1,8 +1,10 @@
 package io.tabledelta.value;
 
+import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
 import io.tabledelta.memory.Memory;
 
-/** Reads decimal digits eight at a time. Where a byte is no digit, the result is below zero. */
+/** Reads and writes decimal digits eight at a time. A byte that is no digit reads as below zero. */
 public final class Digits {
   private static final long ZEROS = 0x3030_3030_3030_3030L;
 
@@ -24,6 +26,52 @@ public final class Digits {
     long pairs = join((Memory.getPrefix(address, count) ^ ZEROS) << (Long.SIZE - 8 * count));
     long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000_FFFF_0000_FFFFL;
     return pairs < 0 ? -1 : (fours * 10_000 + (fours >>> 32)) & 0xFFFF_FFFFL;
+  }
+
+  /** How many digits a number has. */
+  public static int count(long signed) {
+    long number = Math.abs(Math.max(signed, -Long.MAX_VALUE));
+    int least = ((Long.SIZE - Long.numberOfLeadingZeros(number)) * 1233) >>> 12; // Times log 2.
+    return number < Scalar.powerOfTen(least) ? Math.max(least, 1) : least + 1;
+  }
+
+  /**
+   * Sets a cell to the text of a number with {@code scale} decimals, and then more {@code zeros}.
+   */
+  public static void spell(long unscaled, int scale, int zeros, Cells into, int row) {
+    int room = scale + zeros + 32;
+    long end = into.space(room) + room;
+    long start = write(unscaled, scale, write(0, zeros, end));
+    if (start < end) {
+      Memory.putByte(--start, (byte) '.');
+    }
+    long whole = scale > ColumnType.WORD_DIGITS ? 0 : unscaled / Scalar.powerOfTen(scale);
+    start = write(whole, count(whole), start);
+    if (unscaled < 0) {
+      Memory.putByte(--start, (byte) '-');
+    }
+    into.set(row, start, (int) (end - start));
+  }
+
+  /**
+   * Writes a number's last digits so that they end at an address, and returns their start. It may
+   * overwrite seven bytes before that.
+   */
+  private static long write(long number, int count, long end) {
+    long rest = number;
+    for (long at = end; at > end - count; at -= Long.BYTES, rest /= 100_000_000) {
+      Memory.putLong(at - Long.BYTES, split(Math.abs(rest % 100_000_000)));
+    }
+    return end - count;
+  }
+
+  /** Splits eight digits into fours, pairs and then single ones. Each product divides. */
+  private static long split(long number) {
+    long fours = number / 10_000 | (number % 10_000) << 32;
+    long hundreds = ((fours * 10_486) >>> 20) & 0x0000_007F_0000_007FL;
+    long pairs = hundreds | (fours - hundreds * 100) << 16;
+    long tens = ((pairs * 103) >>> 10) & 0x000F_000F_000F_000FL;
+    return (tens | (pairs - tens * 10) << 8) + ZEROS;
   }
 
   /** The four numbers that a word's digits spell two by two. */

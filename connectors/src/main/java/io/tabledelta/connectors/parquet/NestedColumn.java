@@ -7,26 +7,32 @@ import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.StoredBatch;
 import io.tabledelta.memory.Allocator;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the values of a nested column together from its leaves, row after row, as JSON. */
 final class NestedColumn implements AutoCloseable {
-  private static final int[] FIRST = {0};
+  private static final int VALUES_AT_ONCE = 256;
   private static final String FAULT = "the parts of a nested value do not fit together";
 
   private final Node column;
-  private final List<Cursor> cursors;
+  private final Cursor[] cursors;
   private final NestedJson json = new NestedJson();
   private final Allocator allocator;
   private final Cells rows;
 
+  /** Writes the next row. */
+  private final Runnable writer;
+
   NestedColumn(Node column, List<Chunk> leaves, Allocator allocator) {
     this.column = column;
-    this.cursors = leaves.stream().map(chunk -> new Cursor(chunk, allocator)).toList();
+    this.cursors =
+        leaves.stream().map(chunk -> new Cursor(chunk, allocator)).toArray(Cursor[]::new);
     this.allocator = allocator;
     this.rows = new Cells(ColumnType.JSON, allocator);
+    this.writer = field(column);
   }
 
   /** The next rows, as the only column of a batch. */
@@ -39,7 +45,7 @@ final class NestedColumn implements AutoCloseable {
   }
 
   private void addNextRow() {
-    field(column);
+    writer.run();
     json.moveTo(rows);
     for (Cursor cursor : cursors) {
       MalformedException.require(cursor.repetition() == 0, FAULT);
@@ -47,67 +53,88 @@ final class NestedColumn implements AutoCloseable {
   }
 
   private Cursor cursor(Node node) {
-    return cursors.get(node.firstLeaf() - column.firstLeaf());
+    return cursors[node.firstLeaf() - column.firstLeaf()];
   }
 
   /** Passes over a field if it is NULL or empty, where each of its leaves has one entry. */
   private boolean skipAbsent(Node node) {
     boolean absent = cursor(node).definition() < node.definition();
     for (int leaf = node.firstLeaf(); absent && leaf < node.endLeaf(); leaf++) {
-      cursors.get(leaf - column.firstLeaf()).advance();
+      cursors[leaf - column.firstLeaf()].advance();
     }
     return absent;
   }
 
-  private void field(Node node) {
+  /** What writes a field's next value. The tree is walked only once, to make these writers. */
+  private Runnable field(Node node) {
+    Runnable value = value(node);
     if (node.isRepeated()) {
-      repeat(node, '[', ']', () -> value(node));
-    } else if (skipAbsent(node)) {
-      json.nullValue();
-    } else {
-      value(node);
+      return repeat(node, '[', ']', value);
     }
+    return () -> {
+      if (skipAbsent(node)) {
+        json.nullValue();
+      } else {
+        value.run();
+      }
+    };
   }
 
-  private void repeat(Node node, char open, char close, Runnable element) {
-    json.open(open);
-    if (!skipAbsent(node)) {
-      do {
-        element.run();
-      } while (cursor(node).repetition() == node.repetition());
-    }
-    json.close(close);
+  private Runnable repeat(Node node, char open, char close, Runnable element) {
+    Cursor cursor = cursor(node);
+    return () -> {
+      json.open(open);
+      if (!skipAbsent(node)) {
+        do {
+          element.run();
+        } while (cursor.repetition() == node.repetition());
+      }
+      json.close(close);
+    };
   }
 
-  private void value(Node node) {
+  private Runnable value(Node node) {
     if (node.isLeaf()) {
-      cursor(node).write(json);
-      return;
+      Cursor cursor = cursor(node);
+      return () -> cursor.write(json);
     }
     Node child = node.children().getFirst();
     if (node.isMap()) {
-      repeat(child, '{', '}', () -> entry(child));
-    } else if (node.isList()) {
-      Node item = node.item();
-      repeat(child, '[', ']', item.isRepeated() ? () -> value(item) : () -> field(item));
-    } else {
-      json.open('{');
-      for (Node member : node.children()) {
-        json.name(member.name());
-        field(member);
-      }
-      json.close('}');
+      return repeat(child, '{', '}', entry(child));
     }
+    if (node.isList()) {
+      Node item = node.item();
+      return repeat(child, '[', ']', item.isRepeated() ? value(item) : field(item));
+    }
+    return struct(node.children());
   }
 
-  private void entry(Node entries) {
-    json.key(() -> field(entries.children().getFirst()));
-    field(entries.children().getLast());
+  private Runnable entry(Node entries) {
+    Runnable key = field(entries.children().getFirst());
+    Runnable value = field(entries.children().getLast());
+    return () -> {
+      json.key(key);
+      value.run();
+    };
+  }
+
+  private Runnable struct(List<Node> members) {
+    byte[][] names =
+        members.stream().map(Node::name).map(NestedJson::escape).toArray(byte[][]::new);
+    Runnable[] values = members.stream().map(this::field).toArray(Runnable[]::new);
+    return () -> {
+      json.open('{');
+      for (int i = 0; i < values.length; i++) {
+        json.name(names[i]);
+        values[i].run();
+      }
+      json.close('}');
+    };
   }
 
   @Override
   public void close() {
-    cursors.forEach(Cursor::close);
+    Arrays.stream(cursors).forEach(Cursor::close);
     rows.close();
   }
 
@@ -115,61 +142,75 @@ final class NestedColumn implements AutoCloseable {
   private static final class Cursor {
     private final Chunk chunk;
     private final Iterator<Page> pages;
-    private final Cells cell;
+    private final int present;
     private @Nullable Page page;
+    private @Nullable DecodedPage decoded;
     private int entry;
+    private int entries;
+
+    /** Some of the page's values, from the one at {@code first} on. */
+    private final Cells values;
+
+    private int first;
     private int value;
 
     Cursor(Chunk chunk, Allocator allocator) {
       this.chunk = chunk;
       this.pages = chunk.pages().iterator();
-      this.cell = new Cells(chunk.leaf().decoding().type(), allocator);
+      this.present = chunk.leaf().node().definition();
+      this.values = new Cells(chunk.leaf().decoding().type(), allocator);
       turnPage();
     }
 
     private void turnPage() {
+      if (page != null) {
+        page.unload();
+      }
       page = pages.hasNext() ? pages.next() : null;
+      decoded = page == null ? null : page.decoded();
+      entries = page == null ? 0 : page.header().count();
       entry = 0;
+      first = 0;
       value = 0;
+      values.clear();
     }
 
-    private Page page() {
-      if (page == null) {
+    private DecodedPage decoded() {
+      if (decoded == null) {
         throw new MalformedException(FAULT);
       }
-      return page;
+      return decoded;
     }
 
     int repetition() {
-      return page == null ? 0 : page.decoded().repetition(entry);
+      return decoded == null ? 0 : decoded.repetition(entry);
     }
 
     int definition() {
-      return page().decoded().definition(entry);
-    }
-
-    private boolean hasValue() {
-      return definition() == chunk.leaf().node().definition();
+      return decoded().definition(entry);
     }
 
     void write(NestedJson json) {
-      MalformedException.require(hasValue(), FAULT);
-      cell.clear();
-      page().decoded().read(value, FIRST, 0, 1, cell);
-      json.value(cell, 0);
+      MalformedException.require(definition() == present, FAULT);
+      if (value - first >= values.size()) {
+        first = value;
+        values.clear();
+        int count = Math.min(VALUES_AT_ONCE, decoded().readable() - first);
+        decoded().read(first, Batch.EveryRow.ROWS, 0, count, values);
+      }
+      json.value(values, value - first);
       advance();
     }
 
     void advance() {
-      value += hasValue() ? 1 : 0;
-      if (++entry == page().header().count()) {
-        page().unload();
+      value += definition() == present ? 1 : 0;
+      if (++entry == entries) {
         turnPage();
       }
     }
 
     void close() {
-      cell.close();
+      values.close();
       chunk.unload();
     }
   }
