@@ -17,15 +17,14 @@ import java.util.function.Function;
  * count.
  */
 final class CollisionGroups {
-  /**
-   * The ids of the members of some whole collision groups: those whose leaders have one part's
-   * position.
-   */
+  /** The ids of the members of some whole collision groups. */
   record Bucket(LongList older, LongList newer) {}
 
   private interface HashConsumer {
     void accept(long[] hashes, int[] ids, int from, int to);
   }
+
+  private static final int BUCKETS_IN_A_PART = 8;
 
   private final Run run;
   private final Map<Integer, Bucket> buckets = new ConcurrentHashMap<>();
@@ -129,12 +128,18 @@ final class CollisionGroups {
           for (int i = from; i < to; i++) {
             int leader = index.findShared(hashes[i]);
             if (leader != KeyIndex.NONE) {
-              join(
-                  list.apply(buckets.computeIfAbsent(Side.batchOf(leader), _ -> newBucket())),
-                  ids[i]);
+              join(list.apply(buckets.computeIfAbsent(bucketOf(leader), _ -> newBucket())), ids[i]);
             }
           }
         });
+  }
+
+  /**
+   * Neighbours share a bucket, to be read together. But a few large groups may all start in one
+   * part.
+   */
+  private static int bucketOf(int leader) {
+    return Side.id(Side.batchOf(leader), leader % BUCKETS_IN_A_PART);
   }
 
   private Bucket newBucket() {
