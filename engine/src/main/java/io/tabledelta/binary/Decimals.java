@@ -5,6 +5,7 @@ import static io.tabledelta.binary.MalformedException.require;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.memory.Memory;
+import io.tabledelta.value.Digits;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteOrder;
@@ -96,24 +97,11 @@ public final class Decimals {
   }
 
   private static void spell(Cells cells, int row, long unscaled, int scale) {
-    if (scale < 0 || unscaled == Long.MIN_VALUE) {
+    if (scale < 0) {
       Decoding.setText(cells, row, BigDecimal.valueOf(unscaled, scale).toPlainString());
-      return;
+    } else {
+      Digits.spell(unscaled, scale, 0, cells, row);
     }
-    int room = scale + 22;
-    long end = cells.space(room) + room;
-    long start = end;
-    long rest = Math.abs(unscaled);
-    for (int digit = 0; rest != 0 || digit <= scale; digit++, rest /= 10) {
-      if (digit == scale && scale > 0) {
-        Memory.putByte(--start, (byte) '.');
-      }
-      Memory.putByte(--start, (byte) ('0' + rest % 10));
-    }
-    if (unscaled < 0) {
-      Memory.putByte(--start, (byte) '-');
-    }
-    cells.set(row, start, (int) (end - start));
   }
 
   /** Writes the unscaled value of a wide decimal cell, or throws ArithmeticException. */

@@ -10,7 +10,7 @@ import java.util.HexFormat;
 
 /** A column's type, and the conversion that brings its stored cells to that type. */
 public record Decoding(ColumnType type, Conversion conversion) {
-  private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(UTF_8);
+  private static final long ONES = 0x0101_0101_0101_0101L;
 
   public static Decoding plain(ColumnType type) {
     return new Decoding(type, Conversion.NONE);
@@ -94,16 +94,26 @@ public record Decoding(ColumnType type, Conversion conversion) {
 
   private static void spellUuid(Cells cells, int row) {
     long text = cells.space(36);
-    long next = text;
-    for (int i = 0; i < 16; i++) {
-      if (i == 4 || i == 6 || i == 8 || i == 10) {
-        Memory.putByte(next++, (byte) '-');
-      }
-      byte bits = Memory.getByte(cells.address(row) + i);
-      Memory.putByte(next++, HEX_DIGITS[(bits >> 4) & 15]);
-      Memory.putByte(next++, HEX_DIGITS[bits & 15]);
-    }
+    long bytes = cells.address(row);
+    long second = hex(Memory.getInt(bytes + 4));
+    long third = hex(Memory.getInt(bytes + 8));
+    Memory.putLong(text, hex(Memory.getInt(bytes)));
+    Memory.putLong(text + 8, '-' | (second & 0xFFFF_FFFFL) << 8 | (long) '-' << 40);
+    Memory.putInt(text + 14, (int) (second >>> 32));
+    Memory.putLong(text + 18, '-' | (third & 0xFFFF_FFFFL) << 8 | (long) '-' << 40);
+    Memory.putInt(text + 24, (int) (third >>> 32));
+    Memory.putLong(text + 28, hex(Memory.getInt(bytes + 12)));
     cells.set(row, text, 36);
+  }
+
+  /** The eight hexadecimal digits of four bytes, both in the order of memory. */
+  private static long hex(int bytes) {
+    long spread = Integer.toUnsignedLong(bytes);
+    spread = (spread | spread << 16) & 0x0000_FFFF_0000_FFFFL;
+    spread = (spread | spread << 8) & 0x00FF_00FF_00FF_00FFL;
+    long digits = (spread >>> 4 | spread << 8) & (ONES * 0x0F);
+    long letters = ((digits + ONES * 6) >>> 4) & ONES;
+    return digits + ONES * '0' + letters * ('a' - '0' - 10);
   }
 
   /** Writes the 16 bytes of a UUID cell. */

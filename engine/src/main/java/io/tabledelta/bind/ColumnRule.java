@@ -34,7 +34,7 @@ public interface ColumnRule {
   /** Sees the rows that will be judged next, and says what it will need for them. */
   default void prepare(Cells older, Cells newer, int[] rows, int count) {}
 
-  /** Judges a row whose common forms differ, given its cells as they were read. */
+  /** Judges a row whose common or filtered forms differ, given its cells as they were read. */
   Verdict judge(Cells older, Cells newer, int row);
 
   /** Judges a row whose cells are identical, in files that read them differently. */

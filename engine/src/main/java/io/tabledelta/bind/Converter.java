@@ -34,9 +34,6 @@ public final class Converter {
   private static final int UUID_LENGTH = 36;
   private static final int UUID_BYTES = 16;
 
-  /** A length that no word has. */
-  private static final int NO_WORD = 1;
-
   private final Operand source;
   private final ColumnMapping mapping;
   private final Supplier<List<Doubt>> untold;
@@ -139,10 +136,11 @@ public final class Converter {
   }
 
   /**
-   * Appends text as words, to be compared with a typed column's. A cell that no word holds exactly
-   * becomes one that is identical to none.
+   * Appends text as scalars, to be compared with a typed column's. A cell that the type does not
+   * hold exactly becomes one that is identical to none.
    */
   void addComparable(Cells from, Cells into) {
+    int impossibleLength = isWord ? 1 : 0;
     for (int row = 0; (row = addPlain(from, row, from.size(), into)) < from.size(); row++) {
       if (from.isNull(row)) {
         into.addNull();
@@ -150,11 +148,27 @@ public final class Converter {
               != TextReader.Result.VALUE
           // Two instants may show one time on the clock.
           || (value.isZoned() && type.kind() != Kind.INSTANT)) {
-        into.addView(0, NO_WORD);
-      } else if (writer.add(value, into) != null || writer.hasRounded()) {
-        into.set(into.size() - 1, 0, NO_WORD);
+        into.addView(0, impossibleLength);
+      } else if (!addNearestFloat(into)
+          && (writer.add(value, into) != null || writer.hasRounded())) {
+        into.set(into.size() - 1, 0, impossibleLength);
       }
     }
+  }
+
+  /**
+   * A float equals any text that reads back as it. At the ends of its range, the writer decides.
+   */
+  private boolean addNearestFloat(Cells into) {
+    double near =
+        type.kind() == Kind.FLOAT
+            ? value.toFloat()
+            : type.kind() == Kind.DOUBLE ? value.toDouble() : 0;
+    boolean isOrdinary = near != 0 && Double.isFinite(near);
+    if (isOrdinary) {
+      into.addDouble(near);
+    }
+    return isOrdinary;
   }
 
   /** Adds cells for as long as they need only be parsed, and returns the row after them. */

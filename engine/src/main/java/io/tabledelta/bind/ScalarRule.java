@@ -43,10 +43,10 @@ final class ScalarRule implements ColumnRule {
   private final Side oldSide;
   private final Side newSide;
 
-  /** Reads one side's text into the other's words, so that the typed side needs no conversion. */
-  private final @Nullable Converter asWords;
+  /** Reads one side's text into the other's type, so that the typed side needs no conversion. */
+  private final @Nullable Converter asTyped;
 
-  private final Cells words;
+  private final Cells converted;
 
   /** The verdicts of recent pairs of texts, other than numbers, which seldom repeat. */
   private final @Nullable ShortTextCache recent;
@@ -81,11 +81,11 @@ final class ScalarRule implements ColumnRule {
     ColumnType typed = left.kind().isText() ? right : left;
     ColumnMapping mapping =
         new ColumnMapping(0, new Field("", typed), false, readsCodes, false, false);
-    this.asWords =
-        text.type().kind().isText() && typed.kind() == kind && hasOneWordPerValue(typed)
+    this.asTyped =
+        text.type().kind().isText() && typed.kind() == kind
             ? new Converter(text, mapping, options.zone())
             : null;
-    this.words = new Cells(typed, allocator);
+    this.converted = new Cells(typed, allocator);
     this.recent = twoTextFiles && !kind.isNumber() ? new ShortTextCache(allocator) : null;
   }
 
@@ -105,15 +105,15 @@ final class ScalarRule implements ColumnRule {
 
   @Override
   public Cells filtered(boolean isOld, Cells cells) {
-    if (asWords == null) {
+    if (asTyped == null) {
       return ColumnRule.super.filtered(isOld, cells);
     }
-    if (cells.type().isWord()) {
+    if (!cells.type().kind().isText()) {
       return cells;
     }
-    words.clear();
-    asWords.addComparable(cells, words);
-    return words;
+    converted.clear();
+    asTyped.addComparable(cells, converted);
+    return converted;
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.tabledelta.column.Domain;
 import io.tabledelta.column.Field;
 import io.tabledelta.column.Kind;
 import io.tabledelta.memory.Memory;
+import io.tabledelta.value.Digits;
 import io.tabledelta.value.Scalar;
 import io.tabledelta.value.Scalar.Family;
 import io.tabledelta.value.Values;
@@ -143,29 +144,10 @@ public final class ScalarWriter {
         return OVERFLOW;
       }
     }
-    return type.isWord()
-        ? setWord(digits * Scalar.powerOfTen(zeros), into, row)
-        : setDigits(digits, scale - zeros, zeros, into, row);
-  }
-
-  /** Spells a number that has {@code scale} decimals, and then more {@code zeros}. */
-  private static @Nullable String setDigits(
-      long digits, int scale, int zeros, Cells into, int row) {
-    int room = 22 + scale + zeros;
-    long end = into.space(room) + room;
-    long at = end;
-    long rest = digits;
-    for (int place = -zeros; place <= scale || rest != 0; place++) {
-      if (place == scale && at < end) {
-        Memory.putByte(--at, (byte) '.');
-      }
-      Memory.putByte(--at, (byte) ('0' + (place < 0 ? 0 : Math.abs(rest % 10))));
-      rest = place < 0 ? rest : rest / 10;
+    if (type.isWord()) {
+      return setWord(digits * Scalar.powerOfTen(zeros), into, row);
     }
-    if (digits < 0) {
-      Memory.putByte(--at, (byte) '-');
-    }
-    into.set(row, at, (int) (end - at));
+    Digits.spell(digits, scale - zeros, zeros, into, row);
     return null;
   }
 

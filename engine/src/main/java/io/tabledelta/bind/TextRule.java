@@ -110,7 +110,9 @@ final class TextRule implements ColumnRule {
     }
     form.clear();
     for (int row = 0; row < cells.size(); row++) {
-      if (cells.isNull(row) || !(everyCell || (isKey && mayCompose(cells, row)))) {
+      if (cells.isNull(row)
+          || !(everyCell || (isKey && mayCompose(cells, row)))
+          || isUsualUuid(cells, row)) {
         form.addView(cells, row);
       } else {
         form.addString(isKey ? fold(meaning(cells, row)) : text(cells, row));
@@ -122,6 +124,15 @@ final class TextRule implements ColumnRule {
       }
     }
     return form;
+  }
+
+  /** Whether a cell is a text that already is in the common form of UUIDs. */
+  private boolean isUsualUuid(Cells cells, int row) {
+    return kind == Kind.UUID
+        && spelling == null
+        && !cells.type().kind().isScalar()
+        && cells.type().kind() != Kind.BINARY
+        && Uuids.isUsual(cells.address(row), cells.length(row));
   }
 
   /** Whether the other column has a spelling of its own, which these cells need not follow. */
@@ -183,7 +194,8 @@ final class TextRule implements ColumnRule {
   }
 
   private String meaning(Cells cells, int row) {
-    String text = fromTextFile ? Texts.compose(text(cells, row)) : text(cells, row);
+    String text =
+        fromTextFile && mayCompose(cells, row) ? Texts.compose(text(cells, row)) : text(cells, row);
     if (spelling != null && isForeign(cells)) {
       text = spelling.toCell(text);
     }

@@ -54,7 +54,7 @@ final class ComparedColumn {
     count =
         isReadDifferently
             ? findPresent(older, newer)
-            : rule.commonOld(older).findDifferent(rule.commonNew(newer), doubtful);
+            : rule.filtered(true, older).findDifferent(rule.filtered(false, newer), doubtful);
     rule.prepare(older, newer, doubtful, count);
   }
 

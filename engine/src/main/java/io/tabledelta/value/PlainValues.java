@@ -18,7 +18,6 @@ public final class PlainValues {
 
   private static final long TRUE = 0x65_7572_74L;
   private static final long FALSE = 0x65_736C_6166L;
-  private static final int OFFSET_LENGTH = 6;
 
   /** 0001-01-01: many types have no year before it. */
   private static final int FIRST_DAY = -719_162;
@@ -134,19 +133,21 @@ public final class PlainValues {
         : seconds * unit + ticks;
   }
 
-  /** A time that may end in Z or in an offset such as +05:30, and so fall on another day. */
+  /** A time that may end in Z or in an offset such as +05 or +05:30, and so fall on another day. */
   private long timeInUtc(long at, int length) {
     if (length > CLOCK_LENGTH && Memory.getByte(at + length - 1) == 'Z') {
       return time(at, length - 1);
     }
-    long offset = at + length - OFFSET_LENGTH;
-    int sign = length < CLOCK_LENGTH + OFFSET_LENGTH ? 0 : Memory.getByte(offset);
+    boolean hasMinutes = length > CLOCK_LENGTH && Memory.getByte(at + length - 3) == ':';
+    int offsetLength = hasMinutes ? "+05:30".length() : "+05".length();
+    long offset = at + length - offsetLength;
+    int sign = length < CLOCK_LENGTH + offsetLength ? 0 : Memory.getByte(offset);
     if (sign != '+' && sign != '-') {
       return time(at, length);
     }
-    long ticks = time(at, length - OFFSET_LENGTH);
+    long ticks = time(at, length - offsetLength);
     long hours = Digits.number(offset + 1, 2);
-    long minutes = Memory.getByte(offset + 3) == ':' ? Digits.number(offset + 4, 2) : -1;
+    long minutes = hasMinutes ? Digits.number(offset + 4, 2) : 0;
     return ticks == OTHER || (hours | minutes) < 0 || hours > 18 || minutes > 59
         ? OTHER
         : ticks + (hours * 60 + minutes) * (sign == '+' ? -60 : 60) * unit;

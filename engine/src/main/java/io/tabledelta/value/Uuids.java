@@ -1,5 +1,6 @@
 package io.tabledelta.value;
 
+import io.tabledelta.memory.Memory;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -11,6 +12,10 @@ public final class Uuids {
       Pattern.compile(
           "[0\\\\]x(\\p{XDigit}{8})(\\p{XDigit}{4})(\\p{XDigit}{4})(\\p{XDigit}{4})(\\p{XDigit}{12})");
   private static final int BYTES_LENGTH = 34;
+  private static final int LENGTH = 36;
+
+  /** A bit of each byte that digits, dashes and small letters have, and capitals lack. */
+  private static final long LOWER = 0x2020_2020_2020_2020L;
 
   private Uuids() {}
 
@@ -21,6 +26,21 @@ public final class Uuids {
     boolean isBytes = bare.length() == BYTES_LENGTH && BYTES.matcher(bare).matches();
     return (isBytes ? BYTES.matcher(bare).replaceFirst("$1-$2-$3-$4-$5") : bare)
         .toLowerCase(Locale.ROOT);
+  }
+
+  /**
+   * Whether a text has a UUID's length, and no capitals or other bytes that folding would change.
+   */
+  public static boolean isUsual(long address, int length) {
+    long usual = length == LENGTH ? LOWER : 0;
+    for (int at = 0; at < LENGTH && usual != 0; at += Long.BYTES) {
+      long word = Memory.getLong(address + Math.min(at, LENGTH - Long.BYTES));
+      usual &= word & ~(word >>> 2);
+    }
+    return usual == LOWER
+        && Memory.getByte(address) > ' '
+        && Memory.getByte(address) != '{'
+        && Memory.getByte(address + LENGTH - 1) > ' ';
   }
 
   /** Bytes in hexadecimal, or a UUID, as {@link Values#text} spells bytes. */

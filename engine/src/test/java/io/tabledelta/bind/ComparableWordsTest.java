@@ -11,6 +11,7 @@ import io.tabledelta.scan.Operand;
 import io.tabledelta.value.Notation;
 import io.tabledelta.value.Profile;
 import io.tabledelta.value.TextColumn;
+import io.tabledelta.value.Values;
 import java.time.ZoneId;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,6 +34,14 @@ class ComparableWordsTest {
           DECIMAL   | 18 | 2 | UTC    | 0.125                      |
           DECIMAL   | 18 | 2 | UTC    | 184467440737095517         |
           DECIMAL   | 18 | 2 | UTC    | NaN                        |
+          DOUBLE    | 0  | 0 | UTC    | 0.10000000000000001        | 0.1
+          DOUBLE    | 0  | 0 | UTC    | 1e-400                     |
+          DOUBLE    | 0  | 0 | UTC    | 1e400                      |
+          FLOAT     | 0  | 0 | UTC    | 0.5714286                  | 0.5714286
+          FLOAT     | 0  | 0 | UTC    | 1e39                       |
+          DECIMAL   | 38 | 4 | UTC    | -1,234.5                   | -1234.5000
+          DECIMAL   | 38 | 4 | UTC    | 0.00001                    |
+          DECIMAL   | 38 | 4 | UTC    | none                       |
           BOOLEAN   | 0  | 0 | UTC    | TRUE                       | 1
           DATE      | 0  | 0 | UTC    | 31.01.1970                 | 30
           DATE      | 0  | 0 | UTC    | 03/04/1970                 |
@@ -43,9 +52,10 @@ class ComparableWordsTest {
           TIMESTAMP | 0  | 3 | UTC    | 1970-01-01 00:00:01.000001 |
           INSTANT   | 0  | 3 | +01:00 | 1970-01-01 01:00:01        | 1000
           INSTANT   | 0  | 3 | UTC    | 1970-01-01T02:00:01+02:00  | 1000
+          INSTANT   | 0  | 3 | UTC    | 1969-12-31 16:00:01-08     | 1000
           """)
   void givesOnlyTheWordThatEqualsTheText(
-      Kind kind, int size, int scale, ZoneId zone, String spelling, Long word) {
+      Kind kind, int size, int scale, ZoneId zone, String spelling, String word) {
     try (Allocator allocator = new Allocator()) {
       TextColumn column = new TextColumn("t", "c", Notation.UNKNOWN, _ -> new Profile());
       Cells text = new Cells(ColumnType.UNTYPED, allocator);
@@ -58,7 +68,14 @@ class ComparableWordsTest {
       new Converter(new Operand(ColumnType.UNTYPED, column), mapping, zone)
           .addComparable(text, words);
       assertThat(words.isNull(0)).isFalse();
-      assertThat(words.length(0) == 0 ? Long.valueOf(words.word(0)) : null).isEqualTo(word);
+      boolean isValue = type.isWord() == (words.length(0) == 0);
+      String found =
+          !isValue
+              ? null
+              : type.isWord() && !kind.isFloating()
+                  ? Long.toString(words.word(0))
+                  : Values.text(words, 0);
+      assertThat(found).isEqualTo(word);
       assertThat(words.isNull(1)).isTrue();
     }
   }

@@ -88,7 +88,10 @@ class ConverterTest {
         "%02d:%02d:%02d%s"
             .formatted(random.nextInt(25), random.nextInt(61), random.nextInt(61), fraction);
     String moment =
-        date + " " + clock + List.of("", "Z", "+05:30", "-19:00").get(random.nextInt(4));
+        date
+            + " "
+            + clock
+            + List.of("", "Z", "+05:30", "-19:00", "+00", "-08", "+19").get(random.nextInt(7));
     int scale = random.nextInt(10);
     Map<ColumnType, String> spellings =
         Map.of(

@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
 import java.time.LocalDate;
 import java.time.YearMonth;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -73,6 +74,46 @@ class ShortcutsTest {
     Scalar scalar = new Scalar();
     scalar.setNumber(number);
     return scalar;
+  }
+
+  @Test
+  void spellsDecimalsAsBigDecimalDoes() {
+    Random random = new Random(6);
+    try (Allocator allocator = new Allocator()) {
+      Cells cells = new Cells(ColumnType.TEXT, allocator);
+      for (int row = 0; row < 20_000; row++) {
+        long power = Scalar.powerOfTen(random.nextInt(19));
+        long any = random.nextLong() >> random.nextInt(Long.SIZE);
+        long unscaled = List.of(any, any, power, 1 - power, Long.MIN_VALUE).get(row % 5);
+        int scale = random.nextInt(25);
+        int zeros = random.nextInt(3) * random.nextInt(12);
+        cells.addNull();
+        Digits.spell(unscaled, scale, zeros, cells, row);
+        assertThat(cells.string(row))
+            .isEqualTo(BigDecimal.valueOf(unscaled, scale).setScale(scale + zeros).toPlainString());
+      }
+    }
+  }
+
+  @Test
+  void callsAUuidUsualOnlyIfFoldingKeepsIt() {
+    String usual = "0189abcd-ef01-4234-8567-89abcdef0123";
+    try (Allocator allocator = new Allocator()) {
+      Cells cells = new Cells(ColumnType.TEXT, allocator);
+      cells.addString(usual);
+      cells.addString("{" + usual.substring(2) + "}");
+      for (int at = 0; at < usual.length(); at++) {
+        cells.addString(usual.substring(0, at) + 'F' + usual.substring(at + 1));
+        cells.addString(usual.substring(0, at) + ' ' + usual.substring(at + 1));
+      }
+      cells.addString("É" + usual.substring(2));
+      for (int row = 0; row < cells.size(); row++) {
+        String text = cells.string(row);
+        assertThat(Uuids.isUsual(cells.address(row), cells.length(row)))
+            .as(text)
+            .isEqualTo(Uuids.asUuid(text).strip().equals(text));
+      }
+    }
   }
 
   @Test

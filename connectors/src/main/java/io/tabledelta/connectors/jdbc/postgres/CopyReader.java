@@ -1,7 +1,6 @@
 package io.tabledelta.connectors.jdbc.postgres;
 
 import io.tabledelta.connectors.jdbc.sql.Scan;
-import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.Arrays;
 import org.postgresql.copy.CopyOut;
@@ -10,8 +9,8 @@ import org.postgresql.copy.CopyOut;
 final class CopyReader {
   private static final int BATCH_BYTES = 8 << 20;
 
-  /** A row starts with its count of fields, and this count ends the rows. */
-  private static final short END = -1;
+  /** A row starts with its count of fields. The count that ends the rows starts with this byte. */
+  private static final byte END = -1;
 
   private final Scan scan;
   private final CopyDecoder decoder;
@@ -28,7 +27,7 @@ final class CopyReader {
   void read(CopyOut copy) throws SQLException {
     int start = BinaryFormat.HEADER.length;
     for (byte[] message; (message = copy.readFromCopy()) != null; start = 0) {
-      if (start < message.length && ByteBuffer.wrap(message).getShort(start) != END) {
+      if (start < message.length && message[start] != END) {
         int length = message.length - start - Short.BYTES;
         System.arraycopy(message, start + Short.BYTES, room(length), starts[rows], length);
         endRow(length);
