@@ -2,12 +2,17 @@ package io.tabledelta.change;
 
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
 import io.tabledelta.memory.Allocator;
+import io.tabledelta.spi.RecordDiffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Some rows of one side, whose columns are read when first asked for. For one thread. */
 public final class Selection implements AutoCloseable {
+  /** Of rows that lie far apart, so many stay in the cache, and their pages in the TLB. */
+  private static final int ROWS_AT_ONCE = 256;
+
   public final TableRows side;
   public final int[] ids = new int[Batch.MAX_ROWS];
   public int size;
@@ -16,12 +21,14 @@ public final class Selection implements AutoCloseable {
   private final int[] scratch = new int[Batch.MAX_ROWS];
   private final @Nullable Cells[] cells;
   private final boolean[] loaded;
+  private final Cells records;
 
   public Selection(TableRows side, Allocator allocator) {
     this.side = side;
     this.allocator = allocator;
     this.cells = new Cells[side.input.schema().size()];
     this.loaded = new boolean[cells.length];
+    this.records = new Cells(ColumnType.BINARY, allocator);
   }
 
   public void clear() {
@@ -59,9 +66,43 @@ public final class Selection implements AutoCloseable {
       }
     }
     if (count > 0) {
-      side.read(Arrays.copyOf(missing, count), ids, size, scratch, Arrays.copyOf(targets, count));
+      load(Arrays.copyOf(missing, count), Arrays.copyOf(targets, count));
     }
     return result;
+  }
+
+  /** Shuffled rows are read a few at a time. If they are many, their bytes are brought together. */
+  private void load(int[] columns, Cells[] into) {
+    if (!isShuffled()) {
+      side.read(columns, ids, size, scratch, into);
+      return;
+    }
+    RecordDiffer decoder = side.recordDecoder();
+    for (int from = 0; from < size; from += ROWS_AT_ONCE) {
+      int[] few = Arrays.copyOfRange(ids, from, Math.min(from + ROWS_AT_ONCE, size));
+      if (decoder == null) {
+        side.read(columns, few, few.length, scratch, into);
+      } else {
+        records.clear();
+        side.readRecords(few, few.length, records);
+        decoder.read(records, columns, into);
+      }
+      for (int i = 0; size > ROWS_AT_ONCE && i < into.length; i++) {
+        into[i].copyShortViews(from);
+      }
+    }
+  }
+
+  /** Whether every row is there, and many lie before the one that they follow. */
+  private boolean isShuffled() {
+    int backward = 0;
+    for (int i = 0; i < size; i++) {
+      if (ids[i] == TableRows.NONE) {
+        return false;
+      }
+      backward += i > 0 && ids[i] < ids[i - 1] ? 1 : 0;
+    }
+    return backward > size / 4;
   }
 
   @Override

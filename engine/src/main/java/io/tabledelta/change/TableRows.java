@@ -5,8 +5,10 @@ import io.tabledelta.column.Cells;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.scan.Input;
+import io.tabledelta.spi.RecordDiffer;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One side's rows, scanned. A row's id is its batch's position and then {@link Batch#ROW_BITS} bits
@@ -71,6 +73,13 @@ public class TableRows {
         }
       }
     }
+  }
+
+  /**
+   * What decodes the rows' {@linkplain #readRecords records}; null if they are not to be read so.
+   */
+  protected @Nullable RecordDiffer recordDecoder() {
+    return null;
   }
 
   /** Has a batch read through another, with the same rows. */

@@ -21,6 +21,8 @@ public final class Cells implements AutoCloseable {
   /** The most bytes that one cell may have. */
   public static final int MAX_LENGTH = 1 << 30;
 
+  private static final int SHORT = 256;
+
   private final ColumnType type;
   private final boolean isWord;
   private final Region copies;
@@ -198,6 +200,17 @@ public final class Cells implements AutoCloseable {
       addView(from, row);
     } else {
       Memory.copy(from.words[row], addSpace(from.lengths[row]), from.lengths[row]);
+    }
+  }
+
+  /** Turns the short views from {@code first} on into copies, which lie together. */
+  public void copyShortViews(int first) {
+    for (int row = isWord ? size : first; row < size; row++) {
+      if (lengths[row] > 0 && lengths[row] <= SHORT) {
+        long copy = space(lengths[row]);
+        Memory.copy(words[row], copy, lengths[row]);
+        words[row] = copy;
+      }
     }
   }
 

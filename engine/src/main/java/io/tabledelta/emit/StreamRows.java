@@ -34,6 +34,7 @@ final class StreamRows implements AutoCloseable {
   private final Map<ChangeKind, Schema> schemas = new EnumMap<>(ChangeKind.class);
   private final Cells reasons;
   private final Rows changedCells;
+  private final Cells names;
   private @Nullable ArrowView arrow;
   private @Nullable LentChanges lent;
 
@@ -44,6 +45,8 @@ final class StreamRows implements AutoCloseable {
     this.layout = layout;
     this.reasons = new Cells(ColumnType.TEXT, allocator);
     this.changedCells = Rows.empty(layout.cellsSchema(), allocator);
+    this.names = new Cells(ColumnType.TEXT, allocator);
+    layout.plan().compared().forEach(pair -> names.addString(pair.name()));
   }
 
   /** Moves on to a range of one stream, as sinks will see it. */
@@ -89,7 +92,7 @@ final class StreamRows implements AutoCloseable {
           for (int k = 0; k < keys.length; k++) {
             changedCells.column(k).addView(keys[k], row);
           }
-          changedCells.column(keys.length).addString(compared.get(pair).name());
+          changedCells.column(keys.length).addView(names, pair);
           addAsText(older[pair], row, changedCells.column(keys.length + 1));
           addAsText(newer[pair], row, changedCells.column(keys.length + 2));
         }
@@ -126,5 +129,6 @@ final class StreamRows implements AutoCloseable {
     cursor.close();
     reasons.close();
     changedCells.close();
+    names.close();
   }
 }

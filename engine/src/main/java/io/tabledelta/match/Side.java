@@ -4,6 +4,7 @@ import io.tabledelta.change.Selection;
 import io.tabledelta.change.TableRows;
 import io.tabledelta.column.Cells;
 import io.tabledelta.scan.Input;
+import io.tabledelta.spi.RecordDiffer;
 import io.tabledelta.spi.Run;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +89,11 @@ final class Side extends TableRows {
         into.add(id);
       }
     }
+  }
+
+  @Override
+  protected @Nullable RecordDiffer recordDecoder() {
+    return copies == null && !hasFilledRows() ? input.reader().recordDiffer() : null;
   }
 
   @Override

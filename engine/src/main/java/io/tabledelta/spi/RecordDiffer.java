@@ -3,7 +3,7 @@ package io.tabledelta.spi;
 import io.tabledelta.column.Cells;
 import org.jspecify.annotations.Nullable;
 
-/** Finds where raw records of one layout differ, and decodes only the cells there. */
+/** Decodes raw records of one layout: whole columns, or only the cells in which two differ. */
 public interface RecordDiffer {
   /**
    * Sets, on both sides, each cell whose bytes differ between a row's two records. Any other cell
@@ -13,4 +13,7 @@ public interface RecordDiffer {
    */
   void setDifferences(
       Cells oldRecords, Cells newRecords, @Nullable Cells[] oldCells, @Nullable Cells[] newCells);
+
+  /** Appends to {@code into[i]} the cells of {@code columns[i]} in some records of any batches. */
+  void read(Cells records, int[] columns, Cells[] into);
 }

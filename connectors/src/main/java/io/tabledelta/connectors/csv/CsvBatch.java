@@ -24,10 +24,7 @@ record CsvBatch(Body body, long origin, long starts, long limits, int gap, int s
     for (int first = from; first < to; first += MAX_RECORDS) {
       int count = Math.min(MAX_RECORDS, to - first);
       place(walk, rows, first, count);
-      for (int i : order) {
-        walk.read(columns[i], into[i]);
-        into[i].markTame(tame ? count : 0);
-      }
+      walk.read(columns, order, tame, into);
     }
   }
 

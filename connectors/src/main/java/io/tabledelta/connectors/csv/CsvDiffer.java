@@ -7,7 +7,22 @@ import io.tabledelta.spi.RecordDiffer;
 import org.jspecify.annotations.Nullable;
 
 /** Walks two records together. What they share is passed at speed, and cut on one side only. */
-record CsvDiffer(FieldReader fields, ReadOptions options) implements RecordDiffer {
+record CsvDiffer(FieldReader fields, Syntax syntax, ReadOptions options) implements RecordDiffer {
+  @Override
+  public void read(Cells records, int[] columns, Cells[] into) {
+    FieldWalk walk = new FieldWalk(fields, syntax, options, records.size());
+    int[] order = walk.order(columns);
+    for (int first = 0; first < records.size(); first += FieldWalk.MAX_RECORDS) {
+      int count = Math.min(FieldWalk.MAX_RECORDS, records.size() - first);
+      for (int i = 0; i < count; i++) {
+        walk.set(
+            i, records.address(first + i), records.address(first + i) + records.length(first + i));
+      }
+      walk.start(count);
+      walk.read(columns, order, records.isTame(), into);
+    }
+  }
+
   @Override
   public void setDifferences(
       Cells oldRecords, Cells newRecords, @Nullable Cells[] oldCells, @Nullable Cells[] newCells) {

@@ -290,7 +290,7 @@ final class CsvReader implements TableReader, Rewritable {
 
   @Override
   public @Nullable RecordDiffer recordDiffer() {
-    return rawLayout() == null ? null : new CsvDiffer(body().fields(), options);
+    return rawLayout() == null ? null : new CsvDiffer(body().fields(), body().syntax(), options);
   }
 
   @Override

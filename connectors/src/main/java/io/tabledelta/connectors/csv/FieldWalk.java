@@ -1,6 +1,7 @@
 package io.tabledelta.connectors.csv;
 
 import io.tabledelta.column.Cells;
+import io.tabledelta.connectors.format.ReadOptions;
 import java.util.Arrays;
 
 /**
@@ -11,7 +12,8 @@ final class FieldWalk {
   /** Few enough that the records stay in the nearest cache. */
   static final int MAX_RECORDS = 128;
 
-  private final Body body;
+  private final Syntax syntax;
+  private final ReadOptions options;
   private final FieldReader fields;
 
   /** Only a record that has every field can be walked backward. */
@@ -27,9 +29,14 @@ final class FieldWalk {
   private int field;
 
   FieldWalk(Body body, int records) {
-    this.body = body;
-    this.fields = body.fields();
-    this.hasFullRows = !body.options().shortRows();
+    this(body.fields(), body.syntax(), body.options(), records);
+  }
+
+  FieldWalk(FieldReader fields, Syntax syntax, ReadOptions options, int records) {
+    this.syntax = syntax;
+    this.options = options;
+    this.fields = fields;
+    this.hasFullRows = !options.shortRows();
     this.starts = new long[Math.min(records, MAX_RECORDS)];
     this.ends = new long[starts.length];
     this.positions = new long[starts.length];
@@ -68,11 +75,18 @@ final class FieldWalk {
   }
 
   private boolean isNearEnd(int column) {
-    return hasFullRows && body.syntax().fields() - column < column;
+    return hasFullRows && syntax.fields() - column < column;
   }
 
-  /** Appends a column's cells. */
-  void read(int column, Cells into) {
+  /** Appends the cells of some columns, which it meets in an {@link #order}. */
+  void read(int[] columns, int[] order, boolean isTame, Cells[] into) {
+    for (int i : order) {
+      read(columns[i], into[i]);
+      into[i].markTame(isTame ? size : 0);
+    }
+  }
+
+  private void read(int column, Cells into) {
     int first = into.extend(size);
     if (column < field && !hasFullRows) {
       start(size);
@@ -84,7 +98,7 @@ final class FieldWalk {
       moveTo(column);
       readOn(field++, into, first);
     }
-    body.options().applyNulls(into, first);
+    options.applyNulls(into, first);
   }
 
   private void readOn(int field, Cells into, int first) {
@@ -121,7 +135,7 @@ final class FieldWalk {
 
   /** Goes to a field, or to where one after the last would start, by the shortest way. */
   private void moveTo(int target) {
-    int last = body.syntax().fields();
+    int last = syntax.fields();
     if (hasFullRows && last - target < Math.abs(target - field)) {
       for (int record = 0; record < size; record++) {
         positions[record] = ends[record] + 1;

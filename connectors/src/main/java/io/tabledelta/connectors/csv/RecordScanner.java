@@ -148,7 +148,9 @@ final class RecordScanner {
             && Memory.getByte(position - 2) == delimiter);
   }
 
-  private long skipQuoted(long opening) {
+  /** Passes a quoted field, and those that follow it at once. */
+  private long skipQuoted(long first) {
+    long opening = first;
     long position = opening + 1;
     while (position < end) {
       long word = Words.at(position, end);
@@ -165,10 +167,17 @@ final class RecordScanner {
         continue;
       }
       byte next = position + 1 < end ? Memory.getByte(position + 1) : (byte) '\n';
-      if (next != quote) {
-        return next == delimiter ? position + 1 : requireFieldEnd(opening, position + 1);
+      if (next == quote) {
+        position += 2;
+      } else if (next != delimiter) {
+        return requireFieldEnd(opening, position + 1);
+      } else if (position + 2 < end && Memory.getByte(position + 2) == quote) {
+        separators++;
+        opening = position + 2;
+        position = opening + 1;
+      } else {
+        return position + 1;
       }
-      position += 2;
     }
     throw new Fault(
         opening,

@@ -98,8 +98,8 @@ class ScannerTest {
     try (Allocator allocator = new Allocator()) {
       Cells[] oldCells = unset(columns, allocator);
       Cells[] newCells = unset(columns, allocator);
-      new CsvDiffer(
-              new FieldReader(Syntax.loose((byte) ',', (byte) '"', false)), ReadOptions.DEFAULTS)
+      Syntax syntax = Syntax.loose((byte) ',', (byte) '"', false);
+      new CsvDiffer(new FieldReader(syntax), syntax, ReadOptions.DEFAULTS)
           .setDifferences(
               cell(String.join(",", older), allocator),
               cell(String.join(",", newer), allocator),
