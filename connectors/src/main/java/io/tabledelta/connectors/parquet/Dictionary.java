@@ -17,24 +17,29 @@ import java.util.stream.IntStream;
  * column: the entries and then a NULL.
  */
 final class Dictionary implements Batch {
-  private static final long WORD = 0;
-  private static final long TWIN = 8;
-  private static final long LENGTH = 16;
-  private static final long ENTRY_BYTES = 24;
+  /**
+   * A word, a twin and a length, each in an array of its own, since most reads need few of them.
+   */
+  private static final long ENTRY_BYTES = 2 * Long.BYTES + Integer.BYTES;
+
   private static final int[] EVERY_ROW = IntStream.range(0, Batch.MAX_ROWS).toArray();
 
   /** Gives each entry a number that no other will have, which an address would not. */
   private static final AtomicLong NUMBERS = new AtomicLong(1);
 
   private final int count;
-  private final long entries;
+  private final long words;
+  private final long twins;
+  private final long lengths;
   private final long firstNumber;
   private final boolean isWord;
 
   Dictionary(PageValues values, int count, Leaf leaf, Lease memory, Allocator allocator) {
     Decoding decoding = leaf.decoding();
     this.count = count;
-    this.entries = memory.take(ENTRY_BYTES * count);
+    this.words = memory.take(ENTRY_BYTES * count);
+    this.twins = words + 8L * count;
+    this.lengths = twins + 8L * count;
     this.firstNumber = NUMBERS.getAndAdd(count);
     this.isWord = decoding.type().isWord();
     try (Cells cells = new Cells(decoding.type(), allocator)) {
@@ -46,7 +51,7 @@ final class Dictionary implements Batch {
         if (!isWord && !decoding.conversion().equals(Conversion.NONE)) {
           keepBytes(cells, memory);
         }
-        store(cells, addressOf(done));
+        store(cells, done);
       }
     }
   }
@@ -60,11 +65,11 @@ final class Dictionary implements Batch {
     }
   }
 
-  private static void store(Cells cells, long entry) {
-    for (int row = 0; row < cells.size(); row++, entry += ENTRY_BYTES) {
-      Memory.putLong(entry + WORD, cells.word(row));
-      Memory.putLong(entry + TWIN, 0);
-      Memory.putInt(entry + LENGTH, cells.length(row));
+  private void store(Cells cells, long first) {
+    for (int row = 0; row < cells.size(); row++) {
+      Memory.putLong(addressOf(first + row), cells.word(row));
+      Memory.putLong(twins + 8 * (first + row), 0);
+      Memory.putInt(lengths + 4 * (first + row), cells.length(row));
     }
   }
 
@@ -85,20 +90,20 @@ final class Dictionary implements Batch {
   }
 
   long addressOf(long index) {
-    return entries + ENTRY_BYTES * index;
+    return words + 8 * index;
   }
 
   long word(long index) {
-    return Memory.getLong(addressOf(index) + WORD);
+    return Memory.getLong(addressOf(index));
   }
 
   int length(long index) {
-    return Memory.getInt(addressOf(index) + LENGTH);
+    return isWord ? 0 : Memory.getInt(lengths + 4 * index);
   }
 
   /** Whether two entries are known to be identical, from an earlier {@link #compare}. */
   boolean isTwin(long index, Dictionary other, long otherIndex) {
-    return Memory.getLong(addressOf(index) + TWIN) == other.firstNumber + otherIndex;
+    return Memory.getLong(twins + 8 * index) == other.firstNumber + otherIndex;
   }
 
   /** Whether two entries are identical. Threads may race here, since all that they note is true. */
@@ -109,7 +114,7 @@ final class Dictionary implements Batch {
             : length(index) == other.length(otherIndex)
                 && Memory.equal(word(index), other.word(otherIndex), length(index));
     if (identical) {
-      Memory.putLong(addressOf(index) + TWIN, other.firstNumber + otherIndex);
+      Memory.putLong(twins + 8 * index, other.firstNumber + otherIndex);
     }
     return identical;
   }

@@ -11,6 +11,8 @@ import io.tabledelta.memory.Memory;
 
 /** Checks the bounds of a page's {@code count} values, and lays them out, in place where it can. */
 record ValueDecoder(Leaf leaf, Bytes in, int count, Lease memory) {
+  private static final int LONG_VALUE = 64;
+  private static final int READ_AHEAD = 16 << 10;
   private static final String OUTSIDE = "a value lies outside its page";
 
   /** Whether decoded values refer to the bytes of their page. */
@@ -102,7 +104,13 @@ record ValueDecoder(Leaf leaf, Bytes in, int count, Lease memory) {
   private static void findEnds(long data, long size, long offsets, int count) {
     long end = 0;
     Memory.putInt(offsets, 0);
+    long cached = size > (long) LONG_VALUE * count ? 0 : Long.MAX_VALUE;
     for (long at = offsets + 4, last = offsets + 4L * count; at <= last; at += 4) {
+      // Each length leads to the next, so every long value would otherwise cost a cache miss.
+      if (end >= cached) {
+        cached = Math.min(end + READ_AHEAD, size);
+        Memory.touchAll(data + end, data + cached);
+      }
       end += Integer.BYTES + Integer.toUnsignedLong(Memory.getInt(data + end));
       if (end > size) {
         throw new MalformedException(OUTSIDE);
