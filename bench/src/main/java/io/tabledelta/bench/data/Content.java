@@ -29,7 +29,11 @@ public enum Content {
   RATIO("DOUBLE"),
   FLAG("BOOLEAN"),
   DATE("DATE"),
-  TIMESTAMP("TIMESTAMP");
+  TIMESTAMP("TIMESTAMP"),
+  UUID("UUID"),
+  WIDE_AMOUNT("DECIMAL(38,10)"),
+  LIST("INTEGER[]"),
+  NON_LATIN("VARCHAR");
 
   private static final LocalDate[] DAYS =
       Stream.iterate(LocalDate.of(2015, 1, 1), day -> day.plusDays(1))
@@ -49,6 +53,11 @@ public enum Content {
 
   boolean isKey() {
     return compareTo(ACCOUNT_KEY) <= 0;
+  }
+
+  /** Whether random shapes draw it. The others have shapes of their own. */
+  boolean isUsualValue() {
+    return !isKey() && compareTo(TIMESTAMP) <= 0;
   }
 
   /** Adds one CSV field, which is empty for NULL. A key depends on the row alone. */
@@ -78,6 +87,15 @@ public enum Content {
       case FLAG -> out.add(dice.pick(twist.respells() ? Words.CAPITAL_BOOLEANS : Words.BOOLEANS));
       case DATE -> twist.respells() ? dottedDate(day(dice), out) : date(day(dice), out);
       case TIMESTAMP -> timestamp(dice, twist, out);
+      case UUID -> uuid(dice.next(), dice.next(), out);
+      case WIDE_AMOUNT -> amount(dice, twist, out);
+      case LIST -> list(dice, out);
+      case NON_LATIN ->
+          out.add(dice.pick(Words.NON_LATIN))
+              .add(' ')
+              .add(dice.pick(Words.NON_LATIN))
+              .add(' ')
+              .number(dice.below(100_000));
     };
   }
 
@@ -96,6 +114,14 @@ public enum Content {
   private static Text uuid(long high, long low, Text out) {
     out.hex(high >>> 32, 8).add('-').hex(high >>> 16, 4).add('-').add('4').hex(high, 3);
     return out.add('-').hex(low >>> 48, 4).add('-').hex(low, 12);
+  }
+
+  private static Text list(Dice dice, Text out) {
+    out.add('"').add('[').number(dice.below(1000));
+    for (int more = dice.below(5); more > 0; more--) {
+      out.add(',').number(dice.below(1000));
+    }
+    return out.add(']').add('"');
   }
 
   private static Text email(Dice dice, Text out) {

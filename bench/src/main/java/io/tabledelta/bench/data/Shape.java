@@ -86,12 +86,17 @@ public record Shape(String name, List<Column> columns) {
           List.of(new Column("author", Content.QUOTED_NAME), new Column("body", Content.LINES)),
           ID);
 
+  /** Three columns of one kind. */
+  public static Shape ofOnly(String name, Content content) {
+    return of(name, numbered(3, _ -> content), ID);
+  }
+
   /**
    * Any kind of key, and from 2 to 60 columns out of a few kinds: short or long, quoted or NULL.
    */
   public static Shape random(String name, Random random) {
     List<Content> kinds =
-        new ArrayList<>(Stream.of(Content.values()).filter(content -> !content.isKey()).toList());
+        new ArrayList<>(Stream.of(Content.values()).filter(Content::isUsualValue).toList());
     Collections.shuffle(kinds, random);
     List<Content> few = kinds.subList(0, 1 + random.nextInt(6));
     int width = (int) Math.round(2 * Math.pow(30, random.nextDouble()));

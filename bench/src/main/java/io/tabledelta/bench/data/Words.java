@@ -22,6 +22,8 @@ final class Words {
           Lewis|O'Brien|Walker|Hansen|Young|Kowalski|Allen|Cohen|Wright|Okafor|Scott|Yılmaz|Green|\
           Baker|Petrov|Adams|Nelson|Costa|Hill|Larsson|Campbell|Singh|Mitchell|Weber|Roberts|Diaz|\
           Carter|Nielsen|Phillips|Moreau|Evans|Turner|Horvat|Parker|Mensah|Collins|Иванов|田中""");
+  static final byte[][] NON_LATIN =
+      list("Москва|улица|Київ|проспект|東京都|港区|北京市|서울특별시|Αθήνα|القاهرة");
   static final byte[][] MAILBOXES = mailboxes(GIVEN_NAMES, FAMILY_NAMES);
   static final byte[][] DOMAINS =
       list("example.com|mail.example.org|post.example.net|office.example");

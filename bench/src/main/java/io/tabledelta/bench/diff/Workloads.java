@@ -10,11 +10,13 @@ import static io.tabledelta.bench.data.Format.ZSTD;
 import static io.tabledelta.bench.diff.Workload.csv;
 
 import io.tabledelta.bench.data.Churn;
+import io.tabledelta.bench.data.Content;
 import io.tabledelta.bench.data.Pair;
 import io.tabledelta.bench.data.Shape;
 import io.tabledelta.bench.data.Twist;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
@@ -121,6 +123,14 @@ final class Workloads {
   /** The named workloads, and then shapes that are drawn from a seed. */
   static List<Workload> all(long seed) {
     List<Workload> all = new ArrayList<>(NAMED);
+    for (Content content :
+        List.of(Content.UUID, Content.WIDE_AMOUNT, Content.LIST, Content.NON_LATIN)) {
+      String name = "type-" + content.name().toLowerCase(Locale.ROOT).replace('_', '-');
+      Pair pair =
+          new Pair(Shape.ofOnly(name, content), 5_000_000, Churn.changed(10), Twist.SHUFFLED);
+      all.add(csv(name + "-csv", pair));
+      all.add(csv(name + "-parquet", pair).as(PARQUET));
+    }
     Random random = new Random(seed);
     for (int number = 1; number <= RANDOM_SHAPES; number++) {
       Shape shape = Shape.random("random" + seed + "-" + number, random);
