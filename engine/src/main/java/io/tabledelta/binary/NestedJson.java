@@ -65,8 +65,10 @@ public final class NestedJson {
     Kind kind = cells.type().kind();
     if (cells.isNull(row)) {
       nullValue();
-    } else if (kind == Kind.INTEGER && cells.word(row) >= 0) {
-      number(cells.word(row));
+    } else if (kind == Kind.INTEGER) {
+      separate();
+      int start = extend(Digits.ROOM);
+      size = Digits.write(cells.word(row), text, start);
     } else if (kind == Kind.TEXT && needsNoEscape(cells.address(row), cells.length(row))) {
       open('"');
       int start = extend(cells.length(row));
@@ -74,15 +76,6 @@ public final class NestedJson {
       close('"');
     } else {
       spelled(Objects.requireNonNull(Values.text(cells, row)), kind);
-    }
-  }
-
-  private void number(long value) {
-    separate();
-    int start = extend(Digits.count(value));
-    long rest = value;
-    for (int at = size - 1; at >= start; at--, rest /= 10) {
-      text[at] = (byte) ('0' + rest % 10);
     }
   }
 

@@ -79,7 +79,7 @@ public final class DatedPass {
     run.progress().phase("Comparing", -1);
     run.workers().forEach(bounds.length - 1, Worker::new);
     if (spliced == null) {
-      // The edits are copies, and the destination can use this memory while it applies them.
+      // The edits are copies, so a destination in this process can use the memory meanwhile.
       index.close();
     }
     this.changes = outcomes.finish();

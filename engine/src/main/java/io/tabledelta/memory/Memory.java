@@ -83,6 +83,11 @@ public final class Memory {
     UNSAFE.putLong(address, value);
   }
 
+  public static void putLong(byte[] to, int offset, long value) {
+    Objects.checkFromIndexSize(offset, Long.BYTES, to.length);
+    UNSAFE.putLong(to, BYTE_ARRAY + offset, value);
+  }
+
   public static boolean compareAndSetLong(long address, long expected, long value) {
     return UNSAFE.compareAndSwapLong(null, address, expected, value);
   }

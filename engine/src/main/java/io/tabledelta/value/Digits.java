@@ -6,6 +6,9 @@ import io.tabledelta.memory.Memory;
 
 /** Reads and writes decimal digits eight at a time. A byte that is no digit reads as below zero. */
 public final class Digits {
+  /** The bytes that writing a long may touch. */
+  public static final int ROOM = 20;
+
   private static final long ZEROS = 0x3030_3030_3030_3030L;
 
   private Digits() {}
@@ -29,10 +32,10 @@ public final class Digits {
   }
 
   /** How many digits a number has. */
-  public static int count(long signed) {
+  private static int count(long signed) {
     long number = Math.abs(Math.max(signed, -Long.MAX_VALUE));
     int least = ((Long.SIZE - Long.numberOfLeadingZeros(number)) * 1233) >>> 12; // Times log 2.
-    return number < Scalar.powerOfTen(least) ? Math.max(least, 1) : least + 1;
+    return least + (int) ((Scalar.powerOfTen(least) - 1 - (number | 1)) >>> 63);
   }
 
   /**
@@ -41,12 +44,12 @@ public final class Digits {
   public static void spell(long unscaled, int scale, int zeros, Cells into, int row) {
     int room = scale + zeros + 32;
     long end = into.space(room) + room;
-    long start = write(unscaled, scale, write(0, zeros, end));
+    long start = writeBefore(unscaled, scale, writeBefore(0, zeros, end));
     if (start < end) {
       Memory.putByte(--start, (byte) '.');
     }
     long whole = scale > ColumnType.WORD_DIGITS ? 0 : unscaled / Scalar.powerOfTen(scale);
-    start = write(whole, count(whole), start);
+    start = writeBefore(whole, Math.max(count(unscaled) - scale, 1), start);
     if (unscaled < 0) {
       Memory.putByte(--start, (byte) '-');
     }
@@ -57,12 +60,28 @@ public final class Digits {
    * Writes a number's last digits so that they end at an address, and returns their start. It may
    * overwrite seven bytes before that.
    */
-  private static long write(long number, int count, long end) {
+  private static long writeBefore(long number, int count, long end) {
     long rest = number;
     for (long at = end; at > end - count; at -= Long.BYTES, rest /= 100_000_000) {
       Memory.putLong(at - Long.BYTES, split(Math.abs(rest % 100_000_000)));
     }
     return end - count;
+  }
+
+  /** Writes a number into {@link #ROOM} bytes of an array, and returns where it ends. */
+  public static int write(long number, byte[] into, int at) {
+    long high = number / 100_000_000;
+    long low = split(Math.abs(number % 100_000_000));
+    if (high != 0) {
+      int end = write(high, into, at);
+      Memory.putLong(into, end, low);
+      return end + Long.BYTES;
+    }
+    into[at] = '-';
+    int start = at + (int) (number >>> 63);
+    int count = count(number);
+    Memory.putLong(into, start, low >>> (Long.SIZE - Byte.SIZE * count));
+    return start + count;
   }
 
   /** Splits eight digits into fours, pairs and then single ones. Each product divides. */

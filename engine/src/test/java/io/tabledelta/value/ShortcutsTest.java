@@ -87,6 +87,9 @@ class ShortcutsTest {
         long unscaled = List.of(any, any, power, 1 - power, Long.MIN_VALUE).get(row % 5);
         int scale = random.nextInt(25);
         int zeros = random.nextInt(3) * random.nextInt(12);
+        byte[] whole = new byte[Digits.ROOM];
+        assertThat(new String(whole, 0, Digits.write(unscaled, whole, 0), StandardCharsets.UTF_8))
+            .isEqualTo(Long.toString(unscaled));
         cells.addNull();
         Digits.spell(unscaled, scale, zeros, cells, row);
         assertThat(cells.string(row))

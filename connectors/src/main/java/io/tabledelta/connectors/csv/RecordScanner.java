@@ -213,13 +213,16 @@ final class RecordScanner {
   private long skipText(long from, boolean isQuoted) {
     long to = from;
     long count = 0;
-    for (long stops = 0; stops == 0 && to < from + LONGEST_RUN; ) {
+    for (; to < from + LONGEST_RUN; to += Long.BYTES) {
       long word = Memory.getLong(to);
       long ascii = word & ~HIGH;
       long found = separators(ascii, delimiters) & ~word;
-      stops = stops(ascii, found, highSpaces) & ~word & HIGH;
+      long stops = stops(ascii, found, highSpaces) & ~word & HIGH;
       count += Words.count(found & (stops - 1) & ~stops);
-      to += Words.index(stops);
+      if (stops != 0) {
+        to += Words.index(stops);
+        break;
+      }
     }
     while (to > from && Utf8.isContinuation(Memory.getByte(to))) {
       to--;

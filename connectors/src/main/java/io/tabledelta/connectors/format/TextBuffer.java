@@ -3,13 +3,13 @@ package io.tabledelta.connectors.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tabledelta.memory.Memory;
+import io.tabledelta.value.Digits;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 
 /** UTF-8 text that one thread puts together for a file. */
 public final class TextBuffer {
-  private static final int LONGEST_INTEGER = 20;
 
   private byte[] bytes = new byte[1 << 12];
   private int size;
@@ -36,20 +36,8 @@ public final class TextBuffer {
   }
 
   public void addInteger(long number) {
-    makeRoom(LONGEST_INTEGER);
-    if (number < 0) {
-      bytes[size++] = '-';
-    }
-    // Below zero, where there is room for the least long.
-    long rest = -Math.abs(number);
-    int digits = 1;
-    for (long bound = -10; digits < LONGEST_INTEGER - 1 && rest <= bound; bound *= 10) {
-      digits++;
-    }
-    size += digits;
-    for (int at = size - 1; at >= size - digits; at--, rest /= 10) {
-      bytes[at] = (byte) ('0' - rest % 10);
-    }
+    makeRoom(Digits.ROOM);
+    size = Digits.write(number, bytes, size);
   }
 
   private void makeRoom(long length) {
