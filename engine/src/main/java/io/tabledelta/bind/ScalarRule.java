@@ -43,7 +43,10 @@ final class ScalarRule implements ColumnRule {
   private final Side oldSide;
   private final Side newSide;
 
-  /** Reads one side's text into the other's type, so that the typed side needs no conversion. */
+  /**
+   * Reads one side's text into the other's type, so that the typed side needs no conversion. A
+   * decimal with no scale has several spellings, and does not suit.
+   */
   private final @Nullable Converter asTyped;
 
   private final Cells converted;
@@ -82,7 +85,7 @@ final class ScalarRule implements ColumnRule {
     ColumnMapping mapping =
         new ColumnMapping(0, new Field("", typed), false, readsCodes, false, false);
     this.asTyped =
-        text.type().kind().isText() && typed.kind() == kind
+        text.type().kind().isText() && typed.kind() == kind && !typed.equals(ColumnType.ANY_DECIMAL)
             ? new Converter(text, mapping, options.zone())
             : null;
     this.converted = new Cells(typed, allocator);

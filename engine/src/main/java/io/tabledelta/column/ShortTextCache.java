@@ -2,12 +2,13 @@ package io.tabledelta.column;
 
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.Memory;
+import io.tabledelta.memory.Region;
 
 /**
  * Remembers an answer, from 1 to 255, for recent pairs of short texts. A column of dates or flags
  * has few different cells, which cost less to look up than to parse. For one thread.
  */
-public final class ShortTextCache {
+public final class ShortTextCache implements AutoCloseable {
   /** What a pair that is not remembered gives. */
   public static final int MISS = 0;
 
@@ -24,15 +25,15 @@ public final class ShortTextCache {
 
   private static final long MIX = 0x9E37_79B9_7F4A_7C15L;
 
-  private final Allocator allocator;
+  private final Region region;
   private int asked;
   private long entries;
 
-  /** The address of the entry that the last miss has taken; or 0. */
+  /** The address of the entry of the cells that were last asked about; or 0. */
   private long open;
 
   public ShortTextCache(Allocator allocator) {
-    this.allocator = allocator;
+    this.region = new Region(allocator);
   }
 
   /** The answer for a row's two cells, or {@link #MISS}. */
@@ -73,9 +74,14 @@ public final class ShortTextCache {
 
   private boolean isWarm() {
     if (entries == 0 && ++asked > WARM_UP) {
-      entries = allocator.allocate(ENTRY_BYTES << ENTRY_BITS).address();
+      entries = region.allocate(ENTRY_BYTES << ENTRY_BITS);
     }
     return entries != 0;
+  }
+
+  @Override
+  public void close() {
+    region.close();
   }
 
   private static boolean isShort(int length) {

@@ -21,6 +21,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,7 +119,7 @@ final class Profiles {
       }
       known.put(new Subject(columns[c], kind), whole);
     }
-    observers.forEach(observer -> observer.rows.close());
+    observers.forEach(Observer::close);
   }
 
   /** What one thread has seen. */
@@ -156,6 +157,11 @@ final class Profiles {
               .toArray();
       open = IntStream.of(places).map(c -> columns[c]).toArray();
       cells = IntStream.of(places).mapToObj(rows::column).toArray(Cells[]::new);
+    }
+
+    void close() {
+      rows.close();
+      Stream.of(seen).forEach(ShortTextCache::close);
     }
 
     /** A date or a flag tells nothing the second time. */
