@@ -66,6 +66,14 @@ final class RowCopies {
 
   /** About how many bytes a row's copy takes. */
   static long rowBytes(Side side, int[] columns, Run run) {
+    // Every thread takes the same sample, so that they share out the decoding of its pages.
+    long[] bytes = new long[run.workers().threads()];
+    run.workers()
+        .forEach(bytes.length, () -> thread -> bytes[thread] = sampleRowBytes(side, columns, run));
+    return bytes[0];
+  }
+
+  private static long sampleRowBytes(Side side, int[] columns, Run run) {
     try (Selection sample = new Selection(side, run.allocator())) {
       for (int part = 0; part < side.parts.length && sample.size < SAMPLED_ROWS; part++) {
         for (int row = 0; row < side.parts[part].size && sample.size < SAMPLED_ROWS; row++) {
