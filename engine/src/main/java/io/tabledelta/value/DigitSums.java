@@ -11,7 +11,7 @@ public final class DigitSums {
   private static final long ONES = 0x0101_0101_0101_0101L;
 
   /** One of these bits is set in each letter, and in each byte beyond ASCII. */
-  private static final long LETTERS = ONES * 0xC0;
+  private static final long LETTERS = 0xC0C0_C0C0_C0C0_C0C0L;
 
   /** Where the second word of 2024-01-31T09:30 has its T. */
   private static final long ISO_GAP = 0xFF << 16;
