@@ -12,6 +12,7 @@
 
   <properties>
     <module.name>io.tabledelta.cli</module.name>
+    <picocli.sources>${project.build.directory}/generated-sources/picocli</picocli.sources>
   </properties>
 
   <dependencies>
@@ -20,9 +21,14 @@
       <artifactId>tabledelta-connectors</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Compiled into this jar, as picocli's manual offers. Its own jar is for Java 5, and the
+         start-up cache cannot hold classes that old, which would add 0.06 s to every run. -->
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
+      <version>${picocli.version}</version>
+      <classifier>sources</classifier>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.yaml</groupId>
@@ -105,6 +111,20 @@
     <finalName>tabledelta</finalName>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.sourceDirectory}</root>
+                <root>${picocli.sources}</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <!-- The launcher knows a start-up cache by this jar, so it must change when any jar does. -->
@@ -120,8 +140,20 @@
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <!-- DuckDB's usual jar unpacks 60 MB at every start. Its "nolib" jar finds the library beside it. -->
         <executions>
+          <execution>
+            <id>picocli-sources</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>picocli</includeArtifactIds>
+              <includes>**/*.java</includes>
+              <outputDirectory>${picocli.sources}</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- DuckDB's usual jar unpacks 60 MB at every start. Its "nolib" jar finds the library beside it. -->
           <execution>
             <id>duckdb-driver</id>
             <phase>package</phase>
@@ -172,7 +204,7 @@
                 </goals>
                 <configuration>
                   <outputDirectory>${project.build.directory}/licenses</outputDirectory>
-                  <excludedScopes>test,provided</excludedScopes>
+                  <excludedScopes>test</excludedScopes>
                   <excludedGroups>io.tabledelta</excludedGroups>
                   <includeOptional>true</includeOptional>
                   <failOnMissing>true</failOnMissing>

@@ -53,11 +53,6 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
       <scope>test</scope>
@@ -102,7 +97,6 @@
               <artifactSet>
                 <includes>
                   <include>io.tabledelta:*</include>
-                  <include>info.picocli:picocli</include>
                 </includes>
               </artifactSet>
               <filters>
