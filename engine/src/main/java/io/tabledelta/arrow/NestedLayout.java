@@ -37,11 +37,12 @@ final class NestedLayout implements Layout {
 
   @Override
   public void read(int offset, int[] rows, int from, int to, Cells into) {
-    Output output = new Output(new NestedJson(), new HashMap<>());
+    Output output = new Output(new NestedJson(into), new HashMap<>());
     for (int i = from; i < to; i++) {
       root.write(offset + rows[i], output);
-      output.json.moveTo(into);
+      output.json.endValue();
     }
+    output.json.flush();
     output.leaves.values().forEach(Cells::close);
   }
 
@@ -77,17 +78,30 @@ final class NestedLayout implements Layout {
       Cells cell = output.leaves.computeIfAbsent(column.type(), type -> new Cells(type, allocator));
       cell.clear();
       column.read(row, firstRow, 0, 1, cell);
-      output.json.value(cell, 0);
+      output.json.values(cell, 0, 1);
+    };
+  }
+
+  /** The writers of an array's children, each with its name. */
+  private List<Writer> members(ArrowArray array) {
+    return array.children().stream().map(this::member).toList();
+  }
+
+  private Writer member(ArrowArray array) {
+    byte[] name = NestedJson.escape(ArrowTypes.name(array.field()));
+    Writer value = writer(array);
+    return (row, output) -> {
+      output.json.name(name);
+      value.write(row, output);
     };
   }
 
   private Writer struct(ArrowArray array) {
-    List<Writer> members = array.children().stream().map(this::writer).toList();
+    List<Writer> members = members(array);
     return (row, output) -> {
       output.json.open('{');
-      for (int i = 0; i < members.size(); i++) {
-        output.json.name(NestedJson.escape(ArrowTypes.name(array.children().get(i).field())));
-        members.get(i).write(row, output);
+      for (Writer member : members) {
+        member.write(row, output);
       }
       output.json.close('}');
     };
@@ -131,7 +145,7 @@ final class NestedLayout implements Layout {
 
   /** A union is an object with one member, so that equal spellings of two members differ. */
   private Writer union(ArrowArray array, ArrowType.Union union) {
-    List<Writer> members = array.children().stream().map(this::writer).toList();
+    List<Writer> members = members(array);
     int[] ids = union.getTypeIds();
     List<Integer> tags =
         IntStream.range(0, members.size())
@@ -144,7 +158,7 @@ final class NestedLayout implements Layout {
       int member = tags.indexOf((int) Memory.getByte(types + row));
       require(member >= 0, "a union's value is of none of its types");
       output.json.open('{');
-      output.json.name(NestedJson.escape(ArrowTypes.name(array.children().get(member).field())));
+
       members.get(member).write(isDense ? Memory.getInt(offsets + 4L * row) : row, output);
       output.json.close('}');
     };

@@ -7,30 +7,42 @@ import io.tabledelta.column.Cells;
 import io.tabledelta.column.Kind;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Memory;
-import io.tabledelta.value.Digits;
 import io.tabledelta.value.Values;
-import java.util.Arrays;
 import java.util.Objects;
 
-/** Spells a nested value as JSON: a list as an array, a struct or map as an object. */
+/** Spells nested values as JSON: a list as an array, a struct or map as an object. */
 public final class NestedJson {
   /** How deep types may be nested. */
   public static final int MAX_DEPTH = 100;
 
   private static final int MAX_BYTES = 64 << 20;
+  private static final int BYTES_AT_ONCE = 32 << 10;
   private static final byte[] NULL = "null".getBytes(UTF_8);
 
-  private byte[] text = new byte[256];
-  private int size;
+  private final TextBuffer text = new TextBuffer();
+  private final Cells into;
+
+  /** How many of the last cells still have their bytes in the text, and an offset for a word. */
+  private int pending;
+
+  private int valueStart;
+  private boolean needsComma;
+
+  /** Adds values to these cells, which may be read only after {@link #flush}. */
+  public NestedJson(Cells into) {
+    this.into = into;
+  }
 
   /** Opens an array or object. */
   public void open(char bracket) {
     separate();
-    append(bracket);
+    text.add(bracket);
+    needsComma = false;
   }
 
   public void close(char bracket) {
-    append(bracket);
+    text.add(bracket);
+    needsComma = true;
   }
 
   /** A member's name, as {@link #name} takes it. */
@@ -39,43 +51,62 @@ public final class NestedJson {
   }
 
   public void name(byte[] escaped) {
+    separate();
     quote(escaped);
-    append(':');
+    endName();
   }
 
   /** Writes a map's key, whatever {@code value} writes, as a name. */
   public void key(Runnable value) {
     separate();
-    int start = size;
+    needsComma = false;
+    int start = text.size();
     value.run();
-    if (text[start] != '"') {
-      String key = new String(text, start, size - start, UTF_8);
-      size = start;
-      quote(escape(key));
+    if (text.at(start) != '"') {
+      quote(escape(text.cut(start)));
     }
-    append(':');
+    endName();
+  }
+
+  private void endName() {
+    text.add(':');
+    needsComma = false;
   }
 
   public void nullValue() {
     separate();
-    append(NULL);
+    text.add(NULL);
   }
 
-  public void value(Cells cells, int row) {
+  /** Writes the cells from {@code from} up to {@code to}, one after another. */
+  public void values(Cells cells, int from, int to) {
     Kind kind = cells.type().kind();
-    if (cells.isNull(row)) {
-      nullValue();
-    } else if (kind == Kind.INTEGER) {
+    for (int row = from; row < to; row++) {
       separate();
-      int start = extend(Digits.ROOM);
-      size = Digits.write(cells.word(row), text, start);
-    } else if (kind == Kind.TEXT && needsNoEscape(cells.address(row), cells.length(row))) {
-      open('"');
-      int start = extend(cells.length(row));
-      Memory.copyShort(cells.address(row), text, start, cells.length(row));
-      close('"');
+      if (cells.isNull(row)) {
+        text.add(NULL);
+      } else if (kind == Kind.INTEGER) {
+        text.addInteger(cells.word(row));
+      } else {
+        spell(cells, row, kind);
+      }
+    }
+  }
+
+  private void spell(Cells cells, int row, Kind kind) {
+    if (kind == Kind.TEXT && needsNoEscape(cells.address(row), cells.length(row))) {
+      text.add('"');
+      text.add(cells.address(row), cells.length(row));
+      text.add('"');
+      return;
+    }
+    String value = Objects.requireNonNull(Values.text(cells, row));
+    if (kind == Kind.JSON
+        || kind == Kind.BOOLEAN
+        || (kind.isNumber() && Character.isDigit(value.charAt(value.length() - 1)))) {
+      text.add(value);
     } else {
-      spelled(Objects.requireNonNull(Values.text(cells, row)), kind);
+      quote(escape(value));
     }
   }
 
@@ -89,60 +120,47 @@ public final class NestedJson {
     return true;
   }
 
-  private void spelled(String value, Kind kind) {
-    if (kind == Kind.JSON
-        || kind == Kind.BOOLEAN
-        || (kind.isNumber() && Character.isDigit(value.charAt(value.length() - 1)))) {
-      separate();
-      append(value.getBytes(UTF_8));
-    } else {
-      quote(escape(value));
-    }
-  }
-
   private void quote(byte[] escaped) {
-    open('"');
-    append(escaped);
-    close('"');
+    text.add('"');
+    text.add(escaped);
+    text.add('"');
   }
 
   private void separate() {
-    byte last = size == 0 ? (byte) ',' : text[size - 1];
-    if (last != '[' && last != '{' && last != ':' && last != ',') {
-      append(',');
+    if (needsComma) {
+      checkSize();
+      text.add(',');
+    }
+    needsComma = true;
+  }
+
+  private void checkSize() {
+    if (text.size() - valueStart > MAX_BYTES) {
+      throw new TableDeltaException(
+          "A nested value is over 64 MB as JSON. Leave its column out with --ignore.");
     }
   }
 
-  private void append(char mark) {
-    int at = extend(1);
-    text[at] = (byte) mark;
-  }
-
-  private void append(byte[] bytes) {
-    int start = extend(bytes.length);
-    System.arraycopy(bytes, 0, text, start, bytes.length);
-  }
-
-  /** Makes the text longer, and returns where it ended. */
-  private int extend(int count) {
-    if (count > text.length - size) {
-      if (count > MAX_BYTES - size) {
-        throw new TableDeltaException(
-            "A nested value is over 64 MB as JSON. Leave its column out with --ignore.");
-      }
-      text = Arrays.copyOf(text, Math.min(2 * (size + count), MAX_BYTES));
+  /** Makes a cell of the value that was just written. */
+  public void endValue() {
+    checkSize();
+    into.addView(
+        valueStart, text.at(valueStart) == NULL[0] ? Cells.NULL : text.size() - valueStart);
+    pending++;
+    valueStart = text.size();
+    needsComma = false;
+    if (valueStart > BYTES_AT_ONCE) {
+      flush();
     }
-    size += count;
-    return size - count;
   }
 
-  /** Adds the finished value to {@code cells}, and starts afresh. */
-  public void moveTo(Cells cells) {
-    if (Arrays.equals(text, 0, size, NULL, 0, NULL.length)) {
-      cells.addNull();
-    } else {
-      cells.addCopy(text, 0, size);
+  public void flush() {
+    long address = into.space(text.size());
+    text.moveTo(address);
+    for (int row = into.size() - pending; row < into.size(); row++) {
+      into.set(row, into.isNull(row) ? 0 : address + into.word(row), into.length(row));
     }
-    size = 0;
+    pending = 0;
+    valueStart = 0;
   }
 }

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Converter {
   private static final String ROUNDED_KEY = "would be rounded";
-  private static final int UUID_LENGTH = 36;
+
   private static final int UUID_BYTES = 16;
 
   private final Operand source;
@@ -345,12 +345,12 @@ public final class Converter {
   private static @Nullable String addUuid(Cells from, int row, Cells into) {
     long start = from.address(row);
     boolean isBraced =
-        from.length(row) == UUID_LENGTH + 2
+        from.length(row) == Uuids.LENGTH + 2
             && Memory.getByte(start) == '{'
-            && Memory.getByte(start + UUID_LENGTH + 1) == '}';
-    boolean isUuid = isBraced || from.length(row) == UUID_LENGTH;
-    long copy = into.space(UUID_LENGTH);
-    for (int i = 0; isUuid && i < UUID_LENGTH; i++) {
+            && Memory.getByte(start + Uuids.LENGTH + 1) == '}';
+    boolean isUuid = isBraced || from.length(row) == Uuids.LENGTH;
+    long copy = into.space(Uuids.LENGTH);
+    for (int i = 0; isUuid && i < Uuids.LENGTH; i++) {
       int character = Memory.getByte(start + i + (isBraced ? 1 : 0)) & 0xFF;
       isUuid =
           (i == 8 || i == 13 || i == 18 || i == 23)
@@ -361,7 +361,7 @@ public final class Converter {
     if (!isUuid) {
       return "is not a UUID";
     }
-    into.addView(copy, UUID_LENGTH);
+    into.addView(copy, Uuids.LENGTH);
     return null;
   }
 

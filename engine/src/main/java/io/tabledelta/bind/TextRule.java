@@ -9,6 +9,7 @@ import io.tabledelta.memory.Memory;
 import io.tabledelta.plan.CompareOptions;
 import io.tabledelta.rule.Verdict;
 import io.tabledelta.value.Json;
+import io.tabledelta.value.JsonSums;
 import io.tabledelta.value.Texts;
 import io.tabledelta.value.Uuids;
 import io.tabledelta.value.Values;
@@ -178,7 +179,7 @@ final class TextRule implements ColumnRule {
     }
     boolean composes = fromTextFile && (mayCompose(older, row) || mayCompose(newer, row));
     boolean respelled = respells(older.type().kind()) || respells(newer.type().kind());
-    if (!composes && !respelled && !options.foldsText()) {
+    if (!composes && !options.foldsText() && (!respelled || differAsJson(older, newer, row))) {
       return Verdict.CHANGED;
     }
     String left = meaning(older, row);
@@ -187,6 +188,18 @@ final class TextRule implements ColumnRule {
       return respelled ? Verdict.EQUAL : Verdict.RESPELLED;
     }
     return fold(left).equals(fold(right)) ? Verdict.TOLERATED : Verdict.CHANGED;
+  }
+
+  private boolean differAsJson(Cells older, Cells newer, int row) {
+    return kind == Kind.JSON
+        && isPlainJson(older)
+        && isPlainJson(newer)
+        && JsonSums.differ(older, newer, row);
+  }
+
+  private boolean isPlainJson(Cells cells) {
+    Kind own = cells.type().kind();
+    return (own == Kind.JSON || own.isText()) && !isForeign(cells);
   }
 
   private static String text(Cells cells, int row) {

@@ -1,7 +1,9 @@
 package io.tabledelta.bind;
 
 import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
 import io.tabledelta.memory.Memory;
+import io.tabledelta.value.Digits;
 import io.tabledelta.value.Notation;
 import io.tabledelta.value.Profile;
 import io.tabledelta.value.Reading;
@@ -44,6 +46,12 @@ public final class UnsharedCells {
   public void observe(boolean isOld, Cells cells, int row) {
     if (wantsMore(isOld) && cells.length(row) > 0) {
       (isOld ? oldSide : newSide).observe(cells, row);
+    }
+  }
+
+  public void observeAll(boolean isOld, Cells cells) {
+    for (int row = 0; row < cells.size() && wantsMore(isOld); row++) {
+      observe(isOld, cells, row);
     }
   }
 
@@ -106,6 +114,9 @@ public final class UnsharedCells {
 
   /** A byte below zero may be part of a full-width mark. */
   private static boolean hasMark(long address, int length) {
+    if (length <= ColumnType.WORD_DIGITS && Digits.number(address, length) >= 0) {
+      return false;
+    }
     for (int i = 0; i < length; i++) {
       byte character = Memory.getByte(address + i);
       if (character == '.' || character == ',' || character < 0) {

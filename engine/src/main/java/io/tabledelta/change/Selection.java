@@ -1,17 +1,17 @@
 package io.tabledelta.change;
 
+import static io.tabledelta.change.ChangeSet.PAIRS_AT_ONCE;
+
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.memory.Allocator;
-import io.tabledelta.spi.RecordDiffer;
+import io.tabledelta.spi.RecordDecoder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Some rows of one side, whose columns are read when first asked for. For one thread. */
 public final class Selection implements AutoCloseable {
-  /** Of rows that lie far apart, so many stay in the cache, and their pages in the TLB. */
-  private static final int ROWS_AT_ONCE = 256;
 
   public final TableRows side;
   public final int[] ids = new int[Batch.MAX_ROWS];
@@ -77,9 +77,9 @@ public final class Selection implements AutoCloseable {
       side.read(columns, ids, size, scratch, into);
       return;
     }
-    RecordDiffer decoder = side.recordDecoder();
-    for (int from = 0; from < size; from += ROWS_AT_ONCE) {
-      int[] few = Arrays.copyOfRange(ids, from, Math.min(from + ROWS_AT_ONCE, size));
+    RecordDecoder decoder = side.recordDecoder();
+    for (int from = 0; from < size; from += PAIRS_AT_ONCE) {
+      int[] few = Arrays.copyOfRange(ids, from, Math.min(from + PAIRS_AT_ONCE, size));
       if (decoder == null) {
         side.read(columns, few, few.length, scratch, into);
       } else {
@@ -87,7 +87,7 @@ public final class Selection implements AutoCloseable {
         side.readRecords(few, few.length, records);
         decoder.read(records, columns, into);
       }
-      for (int i = 0; size > ROWS_AT_ONCE && i < into.length; i++) {
+      for (int i = 0; size > PAIRS_AT_ONCE && i < into.length; i++) {
         into[i].copyShortViews(from);
       }
     }

@@ -5,7 +5,7 @@ import io.tabledelta.column.Cells;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.scan.Input;
-import io.tabledelta.spi.RecordDiffer;
+import io.tabledelta.spi.RecordDecoder;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -78,7 +78,7 @@ public class TableRows {
   /**
    * What decodes the rows' {@linkplain #readRecords records}; null if they are not to be read so.
    */
-  protected @Nullable RecordDiffer recordDecoder() {
+  protected @Nullable RecordDecoder recordDecoder() {
     return null;
   }
 
@@ -89,7 +89,7 @@ public class TableRows {
 
   /** Rows that lie far apart are asked for all at once, so that their cache misses overlap. */
   private void touch(int[] ids, int count) {
-    if (count == 0 || Math.abs((long) ids[count - 1] - ids[0]) <= 2L * count) {
+    if (!lieApart(ids, count)) {
       return;
     }
     long sum = 0;
@@ -99,17 +99,22 @@ public class TableRows {
     Memory.consume(sum);
   }
 
+  private static boolean lieApart(int[] ids, int count) {
+    return count > 0 && Math.abs((long) ids[count - 1] - ids[0]) > 2L * count;
+  }
+
   /** Appends the undecoded bytes of rows, and asks for them all at once as {@link #touch} does. */
   final void readRecords(int[] ids, int count, Cells into) {
+    int touched = lieApart(ids, count) ? count : 0;
     long sum = 0;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < touched; i++) {
       sum += batches[batchOf(ids[i])].touchPlace(rowOf(ids[i]));
     }
     int first = into.size();
     for (int i = 0; i < count; i++) {
       batches[batchOf(ids[i])].addRecord(rowOf(ids[i]), into);
     }
-    for (int i = first; i < first + count; i++) {
+    for (int i = first; i < first + touched; i++) {
       sum += Memory.touch(into.address(i), into.length(i));
     }
     Memory.consume(sum);

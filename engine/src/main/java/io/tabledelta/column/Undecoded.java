@@ -26,4 +26,19 @@ public interface Undecoded {
   default @Nullable Batch readCodes(int[] codes) {
     return null;
   }
+
+  /**
+   * Where the cells are spelled from shorter bytes, a name for how: in two columns of one type and
+   * one storage, equal bytes are equal cells. Null otherwise.
+   */
+  default @Nullable String storage() {
+    return null;
+  }
+
+  /**
+   * Appends views of every row's bytes, if it has a {@link #storage}. Returns false if it cannot.
+   */
+  default boolean readBytes(Cells into) {
+    return false;
+  }
 }

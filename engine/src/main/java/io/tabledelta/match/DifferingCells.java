@@ -6,7 +6,7 @@ import io.tabledelta.column.ColumnType;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.plan.Plan;
 import io.tabledelta.scan.Input;
-import io.tabledelta.spi.RecordDiffer;
+import io.tabledelta.spi.RecordDecoder;
 import io.tabledelta.spi.TableReader;
 import java.util.Arrays;
 import java.util.Objects;
@@ -17,28 +17,28 @@ import org.jspecify.annotations.Nullable;
  * compare as the true cells do, and in a changed row most of them need no decoding. For one thread.
  */
 final class DifferingCells implements AutoCloseable {
-  private final RecordDiffer differ;
+  private final RecordDecoder differ;
   private final Half older;
   private final Half newer;
 
   DifferingCells(
-      RecordDiffer differ, Input older, Input newer, int[] columns, Allocator allocator) {
+      RecordDecoder differ, Input older, Input newer, int[] columns, Allocator allocator) {
     this.differ = differ;
     this.older = new Half(older, columns, allocator);
     this.newer = new Half(newer, columns, allocator);
   }
 
   /** Null unless both sides lay their records out alike, with the plan's columns in one place. */
-  static @Nullable RecordDiffer differ(Side older, Side newer, Plan plan) {
+  static @Nullable RecordDecoder differ(Side older, Side newer, Plan plan) {
     TableReader left = older.input.reader();
     TableReader right = newer.input.reader();
     boolean alike =
         older.copies == null
-            && right.recordDiffer() != null
+            && right.recordDecoder() != null
             && Objects.equals(left.rawLayout(), right.rawLayout())
             && plan.keysAndCompared().stream()
                 .allMatch(pair -> pair.oldColumn() == pair.newColumn());
-    return alike ? left.recordDiffer() : null;
+    return alike ? left.recordDecoder() : null;
   }
 
   /** Reads rows that all have both sides. */

@@ -15,7 +15,7 @@ final class Hashers {
   Hashers(Comparison comparison, Allocator allocator) {
     this.comparison = comparison;
     this.allocator = allocator;
-    this.key = HashKey.random(comparison.plan().pairs().size(), allocator);
+    this.key = HashKey.random(2 * comparison.plan().pairs().size(), allocator);
     this.fingerprintsAreCheap =
         !comparison.settings().exact
             && RowHasher.decodesOnlyKeys(comparison.older(), comparison.newer(), comparison.plan());
@@ -37,6 +37,13 @@ final class Hashers {
   /** Hashes keys and fingerprints rows. */
   Function<Batch, Hashes> whole(boolean isOld) {
     return hasher(isOld)::hash;
+  }
+
+  /** As {@link #whole}, but quicker for what both sides store alike. Each must have rows. */
+  Function<Batch, Hashes> forFiltering(boolean isOld, Matched matched) {
+    Batch older = matched.older().parts[0].batch;
+    Batch newer = matched.newer().parts[0].batch;
+    return hasher(isOld).withSamples(older, newer, comparison.plan())::hash;
   }
 
   private RowHasher hasher(boolean isOld) {

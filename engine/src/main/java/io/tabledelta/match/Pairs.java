@@ -6,7 +6,7 @@ import io.tabledelta.change.Selection;
 import io.tabledelta.column.Cells;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.plan.Plan;
-import io.tabledelta.spi.RecordDiffer;
+import io.tabledelta.spi.RecordDecoder;
 import org.jspecify.annotations.Nullable;
 
 /** A few matched rows side by side, with their cells. One thread's reusable workspace. */
@@ -42,7 +42,7 @@ final class Pairs {
 
     this.oldColumns = Plan.oldColumns(plan.keysAndCompared());
     this.newColumns = Plan.newColumns(plan.keysAndCompared());
-    RecordDiffer differ = DifferingCells.differ(oldSide, newSide, plan);
+    RecordDecoder differ = DifferingCells.differ(oldSide, newSide, plan);
     this.differing =
         differ == null || needsEqualCells
             ? null

@@ -96,9 +96,7 @@ final class RowComparer {
     }
     Cells[] cells = rows.read(Arrays.copyOf(wanted, count));
     for (int i = 0; i < count; i++) {
-      for (int row = 0; row < rows.size; row++) {
-        wanting[i].observe(isOld, cells[i], row);
-      }
+      wanting[i].observeAll(isOld, cells[i]);
     }
   }
 }

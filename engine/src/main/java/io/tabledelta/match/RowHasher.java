@@ -33,7 +33,7 @@ public final class RowHasher implements AutoCloseable {
   private final long keyHashMask;
   private final List<Range> rawRanges;
   private final Forms forms;
-  private final CodedColumns coded;
+  private final UndecodedColumns undecoded;
   private final Cells raw;
   private final Fingerprints fingerprints;
   private final Hashes hashes;
@@ -53,7 +53,7 @@ public final class RowHasher implements AutoCloseable {
         settings.exact || !rawRanges.isEmpty() ? plan.keys() : plan.keysAndCompared();
     this.forms = new Forms(decoded, older, newer, isOld, allocator);
     this.keyPairs = IntStream.range(0, plan.keys().size()).toArray();
-    this.coded = new CodedColumns(forms, key);
+    this.undecoded = new UndecodedColumns(forms, key, allocator);
     this.raw = new Cells(ColumnType.BINARY, allocator);
     this.fingerprints = new Fingerprints(key);
     this.hashes = new Hashes(new long[Batch.MAX_ROWS], fingerprints.low(), fingerprints.high());
@@ -102,19 +102,25 @@ public final class RowHasher implements AutoCloseable {
     return ranges.size() <= MAX_RAW_RANGES ? ranges : List.of();
   }
 
+  /** Lets it hash stored bytes, for which its key needs a second slot for each pair. */
+  RowHasher withSamples(Batch older, Batch newer, Plan plan) {
+    undecoded.findStorages(older, newer, plan.keysAndCompared());
+    return this;
+  }
+
   /** Hashes the keys, and fingerprints the rows. */
   public Hashes hash(Batch batch) {
     int[] decoded = new int[forms.size()];
     int count = 0;
     for (int pair = 0; pair < decoded.length; pair++) {
-      if (pair < keyPairs.length || !coded.read(batch, pair)) {
+      if (pair < keyPairs.length || !undecoded.read(batch, pair)) {
         decoded[count++] = pair;
       }
     }
     forms.read(Arrays.copyOf(decoded, count), batch::read);
     hashKeys(rawRanges.isEmpty());
     for (int pair = keyPairs.length; pair < decoded.length; pair++) {
-      if (!coded.add(pair, fingerprints)) {
+      if (!undecoded.add(pair, fingerprints)) {
         fingerprints.add(forms.get(pair), pair);
       }
     }

@@ -4,7 +4,7 @@ import io.tabledelta.change.Selection;
 import io.tabledelta.change.TableRows;
 import io.tabledelta.column.Cells;
 import io.tabledelta.scan.Input;
-import io.tabledelta.spi.RecordDiffer;
+import io.tabledelta.spi.RecordDecoder;
 import io.tabledelta.spi.Run;
 import java.util.List;
 import java.util.Map;
@@ -92,8 +92,8 @@ final class Side extends TableRows {
   }
 
   @Override
-  protected @Nullable RecordDiffer recordDecoder() {
-    return copies == null && !hasFilledRows() ? input.reader().recordDiffer() : null;
+  protected @Nullable RecordDecoder recordDecoder() {
+    return copies == null && !hasFilledRows() ? input.reader().recordDecoder() : null;
   }
 
   @Override

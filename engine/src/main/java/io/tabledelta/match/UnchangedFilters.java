@@ -26,21 +26,22 @@ final class UnchangedFilters {
     if (exact || inOrder) {
       return () -> new CellFilter(older, newer, comparison.plan(), run.allocator());
     }
-    keepFingerprints(older, hashers, run);
+    keepFingerprints(older, () -> hashers.forFiltering(true, matched), run);
     return () -> {
       FingerprintFilter filter = new FingerprintFilter(older);
-      Function<Batch, Hashes> hasher = hashers.whole(false);
+      Function<Batch, Hashes> hasher = hashers.forFiltering(false, matched);
       return position ->
           filter.apply(newer.parts[position], () -> hasher.apply(newer.parts[position].batch));
     };
   }
 
-  private static void keepFingerprints(Side older, Hashers hashers, Run run) {
+  private static void keepFingerprints(
+      Side older, Supplier<Function<Batch, Hashes>> hashers, Run run) {
     run.progress().phase("Hashing", older.rows);
     older.forEachPart(
         run,
         () -> {
-          Function<Batch, Hashes> hasher = hashers.whole(true);
+          Function<Batch, Hashes> hasher = hashers.get();
           Region region = Region.hot(run.allocator());
           return position -> {
             Part part = older.parts[position];

@@ -52,7 +52,7 @@ public interface TableReader extends Headed, AutoCloseable {
    * What compares the records from {@code Batch.addRecord} with those of a reader that has the same
    * raw layout. Null if the batches offer none.
    */
-  default @Nullable RecordDiffer recordDiffer() {
+  default @Nullable RecordDecoder recordDecoder() {
     return null;
   }
 

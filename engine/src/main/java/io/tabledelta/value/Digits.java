@@ -70,18 +70,27 @@ public final class Digits {
 
   /** Writes a number into {@link #ROOM} bytes of an array, and returns where it ends. */
   public static int write(long number, byte[] into, int at) {
+    return number >= 0 && number < 100_000_000
+        ? writeFew(number, into, at)
+        : writeMany(number, into, at);
+  }
+
+  private static int writeFew(long number, byte[] into, int at) {
+    long digits = split(number);
+    int unused = Long.numberOfTrailingZeros((digits ^ ZEROS) | 1L << 56) & -Byte.SIZE;
+    Memory.putLong(into, at, digits >>> unused);
+    return at + Long.BYTES - (unused >>> 3);
+  }
+
+  private static int writeMany(long number, byte[] into, int at) {
     long high = number / 100_000_000;
-    long low = split(Math.abs(number % 100_000_000));
-    if (high != 0) {
-      int end = write(high, into, at);
-      Memory.putLong(into, end, low);
-      return end + Long.BYTES;
+    if (high == 0) {
+      into[at] = '-';
+      return writeFew(-number, into, at + 1);
     }
-    into[at] = '-';
-    int start = at + (int) (number >>> 63);
-    int count = count(number);
-    Memory.putLong(into, start, low >>> (Long.SIZE - Byte.SIZE * count));
-    return start + count;
+    int end = write(high, into, at);
+    Memory.putLong(into, end, split(Math.abs(number % 100_000_000)));
+    return end + Long.BYTES;
   }
 
   /** Splits eight digits into fours, pairs and then single ones. Each product divides. */

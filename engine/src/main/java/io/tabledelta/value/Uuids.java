@@ -6,13 +6,14 @@ import java.util.regex.Pattern;
 
 /** A UUID equals its 16 bytes. Any other text only loses its capitals here. */
 public final class Uuids {
+  public static final int LENGTH = 36;
+
   private static final Pattern UUID =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
   private static final Pattern BYTES =
       Pattern.compile(
           "[0\\\\]x(\\p{XDigit}{8})(\\p{XDigit}{4})(\\p{XDigit}{4})(\\p{XDigit}{4})(\\p{XDigit}{12})");
   private static final int BYTES_LENGTH = 34;
-  private static final int LENGTH = 36;
 
   /** A bit of each byte that digits, dashes and small letters have, and capitals lack. */
   private static final long LOWER = 0x2020_2020_2020_2020L;

@@ -120,6 +120,46 @@ class ShortcutsTest {
   }
 
   @Test
+  void tellsJsonApartOnlyWhereItsMeaningDiffers() {
+    List<String> texts =
+        List.of(
+            "[1,20]",
+            "[ 1.0, 20.00 ]",
+            "[1,2e1]",
+            "[10E-1,20]",
+            "[1,21]",
+            "[20,1]",
+            "[-1,20]",
+            "[0]",
+            "[-0.0]",
+            "{\"a\":1,\"b\":\"3e\"}",
+            "{\"b\":\"3e\",\n\"a\":1}",
+            "{\"\\u0061\":1,\"b\":\"3e\"}",
+            "{\"a\":1,\"b\":\"3f\"}",
+            "true",
+            " true",
+            "[1,",
+            "[a, b]",
+            "");
+    int toldApart = 0;
+    try (Allocator allocator = new Allocator()) {
+      for (String left : texts) {
+        for (String right : texts) {
+          Cells older = new Cells(ColumnType.JSON, allocator);
+          Cells newer = new Cells(ColumnType.JSON, allocator);
+          older.addString(left);
+          newer.addString(right);
+          if (JsonSums.differ(older, newer, 0)) {
+            toldApart++;
+            assertThat(Json.canonical(left)).isNotEqualTo(Json.canonical(right));
+          }
+        }
+      }
+    }
+    assertThat(toldApart).isGreaterThan(texts.size() * texts.size() / 2);
+  }
+
+  @Test
   void callsNoCharacterComposedThatComposingCouldTouch() {
     IntStream safe =
         IntStream.range(0x80, 0x2_0000)

@@ -20,12 +20,8 @@ record CsvBatch(Body body, long origin, long starts, long limits, int gap, int s
   @Override
   public void read(int[] columns, int[] rows, int from, int to, Cells[] into) {
     FieldWalk walk = new FieldWalk(body, to - from);
-    int[] order = walk.order(columns);
-    for (int first = from; first < to; first += MAX_RECORDS) {
-      int count = Math.min(MAX_RECORDS, to - first);
-      place(walk, rows, first, count);
-      walk.read(columns, order, tame, into);
-    }
+    walk.read(
+        to - from, (first, count) -> place(walk, rows, from + first, count), columns, tame, into);
   }
 
   @Override

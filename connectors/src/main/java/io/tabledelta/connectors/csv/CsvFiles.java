@@ -1,9 +1,9 @@
 package io.tabledelta.connectors.csv;
 
+import io.tabledelta.binary.TextBuffer;
 import io.tabledelta.column.Schema;
 import io.tabledelta.connectors.format.ReadOptions;
 import io.tabledelta.connectors.format.TableWriter;
-import io.tabledelta.connectors.format.TextBuffer;
 import io.tabledelta.connectors.format.TextTable;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.spi.Run;

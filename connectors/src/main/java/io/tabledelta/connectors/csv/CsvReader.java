@@ -13,7 +13,7 @@ import io.tabledelta.connectors.format.TextFile;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.memory.Region;
-import io.tabledelta.spi.RecordDiffer;
+import io.tabledelta.spi.RecordDecoder;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
 import io.tabledelta.spi.TableReader;
@@ -289,8 +289,8 @@ final class CsvReader implements TableReader, Rewritable {
   }
 
   @Override
-  public @Nullable RecordDiffer recordDiffer() {
-    return rawLayout() == null ? null : new CsvDiffer(body().fields(), body().syntax(), options);
+  public @Nullable RecordDecoder recordDecoder() {
+    return rawLayout() == null ? null : new CsvDecoder(body().fields(), body().syntax(), options);
   }
 
   @Override

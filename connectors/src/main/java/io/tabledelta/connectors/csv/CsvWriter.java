@@ -1,9 +1,9 @@
 package io.tabledelta.connectors.csv;
 
+import io.tabledelta.binary.TextBuffer;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Rows;
 import io.tabledelta.connectors.format.TableWriter;
-import io.tabledelta.connectors.format.TextBuffer;
 import io.tabledelta.connectors.format.TextOutput;
 import io.tabledelta.error.TableDeltaException;
 import java.nio.file.Path;

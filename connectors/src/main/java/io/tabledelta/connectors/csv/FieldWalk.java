@@ -55,7 +55,7 @@ final class FieldWalk {
   }
 
   /** The positions in a list of columns, in the order in which the shortest walk meets them. */
-  int[] order(int[] columns) {
+  private int[] order(int[] columns) {
     long[] keyed = new long[columns.length];
     boolean ascending = true;
     for (int i = 0; i < keyed.length; i++) {
@@ -78,11 +78,20 @@ final class FieldWalk {
     return hasFullRows && syntax.fields() - column < column;
   }
 
-  /** Appends the cells of some columns, which it meets in an {@link #order}. */
-  void read(int[] columns, int[] order, boolean isTame, Cells[] into) {
-    for (int i : order) {
-      read(columns[i], into[i]);
-      into[i].markTame(isTame ? size : 0);
+  /** Gives a walk some of a list of records, from {@code first} on. */
+  interface Records {
+    void place(int first, int count);
+  }
+
+  /** Appends the cells of some columns, in so many records. */
+  void read(int records, Records list, int[] columns, boolean isTame, Cells[] into) {
+    int[] order = order(columns);
+    for (int first = 0; first < records; first += MAX_RECORDS) {
+      list.place(first, Math.min(MAX_RECORDS, records - first));
+      for (int i : order) {
+        read(columns[i], into[i]);
+        into[i].markTame(isTame ? size : 0);
+      }
     }
   }
 

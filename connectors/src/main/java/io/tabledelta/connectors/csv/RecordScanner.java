@@ -209,12 +209,15 @@ final class RecordScanner {
     return next <= lastRun && Memory.getByte(next) < 0 ? skipText(next, isQuoted) : next;
   }
 
-  /** Passes valid text up to the next quote or control character, or else nothing. */
+  /** Passes valid text up to a quote, a control character or a word of ASCII; or else nothing. */
   private long skipText(long from, boolean isQuoted) {
     long to = from;
     long count = 0;
     for (; to < from + LONGEST_RUN; to += Long.BYTES) {
       long word = Memory.getLong(to);
+      if ((word & HIGH) == 0) {
+        break;
+      }
       long ascii = word & ~HIGH;
       long found = separators(ascii, delimiters) & ~word;
       long stops = stops(ascii, found, highSpaces) & ~word & HIGH;

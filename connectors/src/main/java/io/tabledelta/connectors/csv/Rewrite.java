@@ -2,10 +2,10 @@ package io.tabledelta.connectors.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tabledelta.binary.TextBuffer;
 import io.tabledelta.column.Schema;
 import io.tabledelta.connectors.format.Lines;
 import io.tabledelta.connectors.format.TableWriter;
-import io.tabledelta.connectors.format.TextBuffer;
 import io.tabledelta.connectors.format.TextFile;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Allocator;

@@ -1,10 +1,10 @@
 package io.tabledelta.connectors.csv;
 
+import io.tabledelta.binary.TextBuffer;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Kind;
 import io.tabledelta.column.Rows;
 import io.tabledelta.connectors.format.Headers;
-import io.tabledelta.connectors.format.TextBuffer;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.Memory;

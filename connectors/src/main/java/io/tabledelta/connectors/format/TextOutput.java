@@ -2,6 +2,7 @@ package io.tabledelta.connectors.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tabledelta.binary.TextBuffer;
 import io.tabledelta.error.TableDeltaException;
 import java.io.IOException;
 import java.io.OutputStream;

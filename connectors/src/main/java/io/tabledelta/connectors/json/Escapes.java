@@ -1,7 +1,7 @@
 package io.tabledelta.connectors.json;
 
+import io.tabledelta.binary.TextBuffer;
 import io.tabledelta.column.Cells;
-import io.tabledelta.connectors.format.TextBuffer;
 import io.tabledelta.memory.Memory;
 
 /** The backslash escapes of JSON strings. */

@@ -3,12 +3,12 @@ package io.tabledelta.connectors.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.tabledelta.binary.TextBuffer;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Kind;
 import io.tabledelta.column.Rows;
 import io.tabledelta.column.Schema;
 import io.tabledelta.connectors.format.TableWriter;
-import io.tabledelta.connectors.format.TextBuffer;
 import io.tabledelta.connectors.format.TextOutput;
 import io.tabledelta.value.Json;
 import io.tabledelta.value.Values;

@@ -131,6 +131,15 @@ final class Chunk {
     return from;
   }
 
+  /** As {@link Undecoded#readBytes}, for the batch of {@code size} rows from {@code first}. */
+  void readBytes(long first, int size, Cells into) {
+    for (int done = 0, count; done < size; done += count) {
+      Page page = pageAt(first + done);
+      count = (int) Math.min(size - done, page.end() - first - done);
+      page.decoded().readBytes((int) (first + done - page.first()), count, into);
+    }
+  }
+
   /** As {@link Undecoded#readCodes}, for the batch of {@code size} rows from {@code first}. */
   @Nullable Batch readCodes(long first, int size, int[] codes) {
     int entries = dictionary == null ? Integer.MAX_VALUE : dictionary.header().count();

@@ -3,6 +3,7 @@ package io.tabledelta.connectors.parquet;
 import static io.tabledelta.binary.MalformedException.require;
 
 import io.tabledelta.binary.Bytes;
+import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.connectors.format.BlockPool.Lease;
 import io.tabledelta.connectors.format.Codec;
@@ -155,6 +156,30 @@ final class DecodedPage {
    * values of a nested one's.
    */
   void read(int offset, int[] rows, int from, int to, Cells into) {
+    int first = fetch(offset, rows, from, to, into);
+    if (!isIndexed) {
+      chunk.leaf().convert(into, first);
+    }
+  }
+
+  /** Appends some neighbouring rows as they are stored. */
+  void readBytes(int row, int count, Cells into) {
+    if (values instanceof PageValues.Indexed indexed) {
+      int[] entries = new int[count];
+      readCodes(row, count, -1, entries, 0);
+      int first = into.extend(count);
+      indexed
+          .dictionary()
+          .decoded()
+          .values
+          .fetch(0, entries, 0, count, into.words(), into.lengths(), first);
+    } else {
+      fetch(row, Batch.EveryRow.ROWS, 0, count, into);
+    }
+  }
+
+  /** Returns the position of the first cell that it appends. */
+  private int fetch(int offset, int[] rows, int from, int to, Cells into) {
     int first = into.extend(to - from);
     int[] lengths = into.lengths();
     if (presence.isAll()) {
@@ -163,9 +188,7 @@ final class DecodedPage {
       presence.locate(offset, rows, from, to, lengths, first - from);
       values.fetch(0, lengths, first, into.size(), into.words(), lengths, 0);
     }
-    if (!isIndexed) {
-      chunk.leaf().convert(into, first);
-    }
+    return first;
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.tabledelta.connectors.parquet;
 
+import io.tabledelta.binary.Conversion;
 import io.tabledelta.binary.Decoding;
 import io.tabledelta.binary.Utf8;
 import io.tabledelta.column.Cells;
@@ -27,6 +28,13 @@ record Leaf(Node node, boolean isFlat, Decoding decoding, boolean isText, String
    */
   Leaf readAs(Decoding other, String reason) {
     return new Leaf(node, isFlat, other, isText, storage.concat(reason));
+  }
+
+  /** Whether its cells are text that is made from bytes of one width, as a UUID's are. */
+  boolean isSpelled() {
+    return node.physical() == Physical.FIXED_BYTES
+        && !decoding.type().isWord()
+        && !decoding.conversion().equals(Conversion.NONE);
   }
 
   /** Turns the fetched values from {@code first} on into cells of the column's type. */

@@ -19,7 +19,7 @@ final class NestedColumn implements AutoCloseable {
 
   private final Node column;
   private final Cursor[] cursors;
-  private final NestedJson json = new NestedJson();
+  private final NestedJson json;
   private final Allocator allocator;
   private final Cells rows;
 
@@ -32,6 +32,7 @@ final class NestedColumn implements AutoCloseable {
         leaves.stream().map(chunk -> new Cursor(chunk, allocator)).toArray(Cursor[]::new);
     this.allocator = allocator;
     this.rows = new Cells(ColumnType.JSON, allocator);
+    this.json = new NestedJson(rows);
     this.writer = field(column);
   }
 
@@ -41,12 +42,13 @@ final class NestedColumn implements AutoCloseable {
     while (rows.size() < size) {
       addNextRow();
     }
+    json.flush();
     return new StoredBatch(new Cells[] {rows}, size, allocator);
   }
 
   private void addNextRow() {
     writer.run();
-    json.moveTo(rows);
+    json.endValue();
     for (Cursor cursor : cursors) {
       MalformedException.require(cursor.repetition() == 0, FAULT);
     }
@@ -60,7 +62,7 @@ final class NestedColumn implements AutoCloseable {
   private boolean skipAbsent(Node node) {
     boolean absent = cursor(node).definition() < node.definition();
     for (int leaf = node.firstLeaf(); absent && leaf < node.endLeaf(); leaf++) {
-      cursors[leaf - column.firstLeaf()].advance();
+      cursors[leaf - column.firstLeaf()].skip();
     }
     return absent;
   }
@@ -96,7 +98,7 @@ final class NestedColumn implements AutoCloseable {
   private Runnable value(Node node) {
     if (node.isLeaf()) {
       Cursor cursor = cursor(node);
-      return () -> cursor.write(json);
+      return () -> cursor.write(json, 1);
     }
     Node child = node.children().getFirst();
     if (node.isMap()) {
@@ -104,9 +106,25 @@ final class NestedColumn implements AutoCloseable {
     }
     if (node.isList()) {
       Node item = node.item();
-      return repeat(child, '[', ']', item.isRepeated() ? value(item) : field(item));
+      return repeat(
+          child,
+          '[',
+          ']',
+          item.isLeaf() ? items(child, item) : item.isRepeated() ? value(item) : field(item));
     }
     return struct(node.children());
+  }
+
+  /** Writes as many of a list's plain items at once as it can. */
+  private Runnable items(Node list, Node item) {
+    Cursor cursor = cursor(item);
+    return () -> {
+      if (skipAbsent(item)) {
+        json.nullValue();
+      } else {
+        cursor.write(json, cursor.countPresent(list.repetition()));
+      }
+    };
   }
 
   private Runnable entry(Node entries) {
@@ -190,21 +208,41 @@ final class NestedColumn implements AutoCloseable {
       return decoded().definition(entry);
     }
 
-    void write(NestedJson json) {
-      MalformedException.require(definition() == present, FAULT);
-      if (value - first >= values.size()) {
-        first = value;
-        values.clear();
-        int count = Math.min(VALUES_AT_ONCE, decoded().readable() - first);
-        decoded().read(first, Batch.EveryRow.ROWS, 0, count, values);
+    /** How many values, from this one on, are neighbours in one list and in one page. */
+    int countPresent(int repetition) {
+      DecodedPage levels = decoded();
+      int last = Math.min(entries, entry + VALUES_AT_ONCE);
+      int end = entry + 1;
+      while (end < last
+          && levels.repetition(end) == repetition
+          && levels.definition(end) == present) {
+        end++;
       }
-      json.value(values, value - first);
-      advance();
+      return end - entry;
     }
 
-    void advance() {
+    void write(NestedJson json, int count) {
+      MalformedException.require(definition() == present, FAULT);
+      if (value + count - first > values.size()) {
+        first = value;
+        values.clear();
+        int fetched = Math.min(VALUES_AT_ONCE, decoded().readable() - first);
+        decoded().read(first, Batch.EveryRow.ROWS, 0, fetched, values);
+      }
+      json.values(values, value - first, value - first + count);
+      value += count;
+      pass(count);
+    }
+
+    /** Passes an entry that stands for a NULL or an empty list. */
+    void skip() {
       value += definition() == present ? 1 : 0;
-      if (++entry == entries) {
+      pass(1);
+    }
+
+    private void pass(int count) {
+      entry += count;
+      if (entry == entries) {
         turnPage();
       }
     }

@@ -93,6 +93,21 @@ final class ParquetBatch implements Batch {
     }
 
     @Override
+    public @Nullable String storage() {
+      return chunk.leaf().isSpelled() ? chunk.leaf().storage() : null;
+    }
+
+    @Override
+    public boolean readBytes(Cells into) {
+      try {
+        chunk.readBytes(first, size, into);
+        return true;
+      } catch (MalformedException _) {
+        return false;
+      }
+    }
+
+    @Override
     public boolean markUnlike(int row, Undecoded other, int otherRow, int count, boolean[] unlike) {
       try {
         return other instanceof Stored theirs

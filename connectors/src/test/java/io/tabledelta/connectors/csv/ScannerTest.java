@@ -99,7 +99,7 @@ class ScannerTest {
       Cells[] oldCells = unset(columns, allocator);
       Cells[] newCells = unset(columns, allocator);
       Syntax syntax = Syntax.loose((byte) ',', (byte) '"', false);
-      new CsvDiffer(new FieldReader(syntax), syntax, ReadOptions.DEFAULTS)
+      new CsvDecoder(new FieldReader(syntax), syntax, ReadOptions.DEFAULTS)
           .setDifferences(
               cell(String.join(",", older), allocator),
               cell(String.join(",", newer), allocator),

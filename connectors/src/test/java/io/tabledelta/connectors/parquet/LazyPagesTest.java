@@ -191,6 +191,37 @@ class LazyPagesTest {
     assertThat(changedRows(older, newer)).isEqualTo(100);
   }
 
+  @ParameterizedTest
+  @CsvSource({"0, 0", "0, 1000", "1000, 1000"})
+  void shuffledRowsDifferByTheirStoredBytes(int oldEntries, int newEntries) throws SQLException {
+    String query =
+        "select i, md5(v::text)::uuid id, (w / 8)::decimal(38, 3) wide from (select i, nullif(%s %% 50, 7) v, nullif(%s %% 50, 9) - 25 w from range(400) t(i))";
+    Path older = write("old", query.formatted("i", "i"), "dictionary_size_limit " + oldEntries);
+    Path newer =
+        write(
+            "new",
+            query.formatted("if(i < 60, i + 1, i)", "if(i >= 360, i + 1, i)") + " order by hash(i)",
+            "dictionary_size_limit " + newEntries);
+    assertThat(changedRows(older, newer)).isEqualTo(100);
+  }
+
+  @Test
+  void equalBytesOfAnotherScaleAreAnotherValue() throws IOException, SQLException {
+    Files.createDirectory(folder.resolve("old"));
+    Files.createDirectory(folder.resolve("new"));
+    String query = "select i, (i / %d)::decimal(38, %d) wide from range(%d, %d) t(i) order by %s";
+    String options = "compression snappy";
+    write("old/a.parquet", query.formatted(1, 2, 1, 101, "i"), options);
+    write("new/a.parquet", query.formatted(1, 2, 1, 101, "hash(i)"), options);
+    write("old/b.parquet", query.formatted(1, 2, 101, 301, "i"), options);
+    write("new/b.parquet", query.formatted(1, 2, 101, 201, "hash(i)"), options);
+    write("new/c.parquet", query.formatted(10, 3, 201, 301, "hash(i)"), options);
+    Table older = Tables.open(folder.resolve("old").toString());
+    Table newer = Tables.open(folder.resolve("new").toString());
+    assertThat(TableDelta.diff(older, newer).key("i").run().count(ChangeKind.CHANGED_TYPE1))
+        .isEqualTo(100);
+  }
+
   @Test
   void theFilesOfAFolderAreComparedByTheirOwnColumns() throws IOException, SQLException {
     Files.createDirectory(folder.resolve("old"));

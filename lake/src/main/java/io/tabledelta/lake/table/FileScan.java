@@ -186,5 +186,17 @@ final class FileScan {
       Undecoded stored = rows.parquet(column, false);
       return stored == null ? null : stored.readCodes(codes);
     }
+
+    @Override
+    public @Nullable String storage() {
+      Undecoded stored = rows.parquet(column, false);
+      return stored == null ? null : stored.storage();
+    }
+
+    @Override
+    public boolean readBytes(Cells into) {
+      Undecoded stored = rows.parquet(column, false);
+      return stored != null && stored.readBytes(into);
+    }
   }
 }

@@ -1,4 +1,4 @@
-package io.tabledelta.connectors.format;
+package io.tabledelta.binary;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 
-/** UTF-8 text that one thread puts together for a file. */
+/** UTF-8 text that one thread puts together. */
 public final class TextBuffer {
 
   private byte[] bytes = new byte[1 << 12];
@@ -47,7 +47,28 @@ public final class TextBuffer {
     }
   }
 
-  void writeTo(OutputStream out) throws IOException {
+  int size() {
+    return size;
+  }
+
+  /** Removes the text from a position on, and returns it. */
+  String cut(int start) {
+    String end = new String(bytes, start, size - start, UTF_8);
+    size = start;
+    return end;
+  }
+
+  /** Removes all the text, and puts it at an address. */
+  void moveTo(long address) {
+    Memory.copy(bytes, 0, address, size);
+    size = 0;
+  }
+
+  byte at(int position) {
+    return bytes[position];
+  }
+
+  public void writeTo(OutputStream out) throws IOException {
     out.write(bytes, 0, size);
   }
 }

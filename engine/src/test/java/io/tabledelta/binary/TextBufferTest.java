@@ -1,4 +1,4 @@
-package io.tabledelta.connectors.format;
+package io.tabledelta.binary;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

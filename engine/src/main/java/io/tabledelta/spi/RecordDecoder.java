@@ -4,7 +4,7 @@ import io.tabledelta.column.Cells;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes raw records of one layout: whole columns, or only the cells in which two differ. */
-public interface RecordDiffer {
+public interface RecordDecoder {
   /**
    * Sets, on both sides, each cell whose bytes differ between a row's two records. Any other cell
    * is set on both sides or on neither.

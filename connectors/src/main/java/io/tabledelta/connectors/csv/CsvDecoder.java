@@ -3,24 +3,28 @@ package io.tabledelta.connectors.csv;
 import io.tabledelta.column.Cells;
 import io.tabledelta.connectors.format.ReadOptions;
 import io.tabledelta.memory.Memory;
-import io.tabledelta.spi.RecordDiffer;
+import io.tabledelta.spi.RecordDecoder;
 import org.jspecify.annotations.Nullable;
 
 /** Walks two records together. What they share is passed at speed, and cut on one side only. */
-record CsvDiffer(FieldReader fields, Syntax syntax, ReadOptions options) implements RecordDiffer {
+record CsvDecoder(FieldReader fields, Syntax syntax, ReadOptions options) implements RecordDecoder {
   @Override
   public void read(Cells records, int[] columns, Cells[] into) {
     FieldWalk walk = new FieldWalk(fields, syntax, options, records.size());
-    int[] order = walk.order(columns);
-    for (int first = 0; first < records.size(); first += FieldWalk.MAX_RECORDS) {
-      int count = Math.min(FieldWalk.MAX_RECORDS, records.size() - first);
-      for (int i = 0; i < count; i++) {
-        walk.set(
-            i, records.address(first + i), records.address(first + i) + records.length(first + i));
-      }
-      walk.start(count);
-      walk.read(columns, order, records.isTame(), into);
+    walk.read(
+        records.size(),
+        (first, count) -> place(walk, records, first, count),
+        columns,
+        records.isTame(),
+        into);
+  }
+
+  private static void place(FieldWalk walk, Cells records, int first, int count) {
+    for (int i = 0; i < count; i++) {
+      long start = records.address(first + i);
+      walk.set(i, start, start + records.length(first + i));
     }
+    walk.start(count);
   }
 
   @Override
