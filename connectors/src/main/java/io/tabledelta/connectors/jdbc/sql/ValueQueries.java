@@ -78,9 +78,12 @@ public interface ValueQueries {
   /** A JSON array, with each string between a {@code prefix} and a {@code suffix}. */
   static String json(List<String> values, String prefix, String suffix) {
     StringBuilder json = new StringBuilder("[");
+    String start = prefix + '"';
+    String end = '"' + suffix;
     for (String value : values) {
-      json.append(json.length() > 1 ? "," : "").append(prefix).append('"');
-      json.append(JsonStringEncoder.getInstance().quoteAsString(value)).append('"').append(suffix);
+      json.append(json.length() > 1 ? "," : "").append(start);
+      JsonStringEncoder.getInstance().quoteAsString(value, json);
+      json.append(end);
     }
     return json.append(']').toString();
   }
