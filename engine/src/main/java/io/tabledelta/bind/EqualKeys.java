@@ -154,7 +154,7 @@ public final class EqualKeys {
     Spellings spellings = spellings();
 
     boolean isRespelled = spellings.respells(part.field);
-List<String> cast = isRespelled ? spellings.asStored(part.field, given) : given;
+    List<String> cast = isRespelled ? spellings.asStored(part.field, given) : given;
     List<String> all = cast;
     int[] firsts = IntStream.range(0, all.size()).toArray();
     if (spellings.decidesEquality(part.field)) {
@@ -165,10 +165,12 @@ List<String> cast = isRespelled ? spellings.asStored(part.field, given) : given;
       }
       firsts = spellings.firstEqual(part.field, all);
     }
-    
-for (int i = 0; i < firsts.length; i++) {
-if (firsts[i] == i && !isRespelled) { continue; }
-String first = all.get(firsts[i]);
+
+    for (int i = 0; i < firsts.length; i++) {
+      if (firsts[i] == i && !isRespelled) {
+        continue;
+      }
+      String first = all.get(firsts[i]);
       part.represent(all.get(i), first);
       if (i < given.size()) {
         part.represent(given.get(i), first);
