@@ -14,7 +14,6 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.List;
 import java.util.Locale;
 import java.util.Scanner;
 import java.util.regex.Pattern;
@@ -38,9 +37,8 @@ final class Archive {
   private static final String USUAL =
       "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 
-  /** Apart, since a pattern of plain text is found by skipping. */
-  private static final List<Pattern> SIGNS_OF_STRICT =
-      List.of(Pattern.compile(STRICT, Pattern.LITERAL), Pattern.compile(" t=\"d\""));
+  /** Compiled, since a pattern of plain text is found by skipping, which pays for a long one. */
+  private static final Pattern STRICT_NAME = Pattern.compile(STRICT, Pattern.LITERAL);
 
   private static final Pattern DATE_CELL =
       Pattern.compile("^(<(?:\\w+:)?c\\s(?:[^>]*\\s)?t=[\"'])d(?=[\"'])");
@@ -103,9 +101,7 @@ final class Archive {
           text =
               text.substring(Math.max(0, text.length() - STRICT.length()))
                   + new String(buffer, 0, length, ISO_8859_1);
-          for (Pattern sign : SIGNS_OF_STRICT) {
-            isStrict |= sign.matcher(text).find();
-          }
+          isStrict |= STRICT_NAME.matcher(text).find() || hasDateCell(text);
         }
         if (in.getChecksum().getValue() != part.getCrc()) {
           throw new ZipException(part.getName() + " fails its checksum");
@@ -120,6 +116,15 @@ final class Archive {
         awaitsCalculation |= isMarkedFullCalcOnLoad(zip.getInputStream(part));
       }
     }
+  }
+
+  /** A search for one letter is several times quicker, and a sheet's markup has hardly any "d". */
+  private static boolean hasDateCell(String text) {
+    int at = text.indexOf('d');
+    while (at >= 0 && !text.startsWith(" t=\"d\"", at - 4)) {
+      at = text.indexOf('d', at + 1);
+    }
+    return at >= 0;
   }
 
   private static boolean isMarkedFullCalcOnLoad(InputStream workbook) {
