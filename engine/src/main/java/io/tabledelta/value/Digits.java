@@ -19,7 +19,8 @@ public final class Digits {
   }
 
   private static long manyDigits(long address, int count) {
-    long high = number(address, count - Long.BYTES);
+    int rest = count - Long.BYTES;
+    long high = rest <= Long.BYTES ? fewDigits(address, rest) : manyDigits(address, rest);
     long low = fewDigits(address + count - Long.BYTES, Long.BYTES);
     return (high | low) < 0 ? -1 : high * 100_000_000 + low;
   }
