@@ -1,5 +1,7 @@
 package io.tabledelta.cli;
 
+import io.tabledelta.Internals;
+import io.tabledelta.plan.Settings;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -24,6 +26,12 @@ final class Training {
 
   /** The day whose table comes from another tool. */
   private static final int RESPELLED = 2;
+
+  /** The day whose rows are all in another order. */
+  private static final int SHUFFLED = 3;
+
+  /** In batches of so few rows, the made-up tables are matched as far larger ones would be. */
+  private static final int SMALL_BATCH = 128;
 
   private static final String HEADER = "id,email,city,note,amount,visits,active,since,seen";
   private static final List<String> CITIES =
@@ -61,6 +69,11 @@ final class Training {
           "merge /new.csv --into /warehouse.db#customer -k id --type2 city --on-missing expire",
           "merge /old.csv --into /warehouse.db#customer -k id --type2 city --partial --json");
 
+  private static final List<String> COMMANDS_IN_SMALL_BATCHES =
+      List.of(
+          "diff /large-old.csv /shuffled.csv -k email",
+          "diff /large-old.csv /shuffled.csv -k email --exact");
+
   /** For the cache of the runs that have the module {@code lake}. */
   private static final List<String> LAKE_COMMANDS =
       Stream.of("delta", "iceberg")
@@ -90,11 +103,15 @@ final class Training {
     Files.write(folder.resolve("large-old.csv"), table(ROWS_THAT_WARM_UP, 0));
     Files.write(folder.resolve("large-new.csv"), table(ROWS_THAT_WARM_UP, 1));
     Files.write(folder.resolve("respelled.csv"), table(ROWS_THAT_WARM_UP, RESPELLED));
+    Files.write(folder.resolve("shuffled.csv"), table(ROWS_THAT_WARM_UP, SHUFFLED));
     Files.write(folder.resolve("old.csv"), table(FEW_ROWS, 0));
     Files.write(folder.resolve("new.csv"), table(FEW_ROWS, 1));
     Files.write(folder.resolve("empty.csv"), table(0, 0));
     Files.writeString(folder.resolve("totals.sql"), TOTALS);
     run(COMMANDS, folder, err);
+    Settings small = new Settings();
+    small.batchRows = SMALL_BATCH;
+    Internals.withDefaults(small).run(() -> run(COMMANDS_IN_SMALL_BATCHES, folder, err));
   }
 
   private static void run(List<String> commands, Path folder, PrintWriter err) {
@@ -120,7 +137,8 @@ final class Training {
         lines.add(String.join(",", cells));
       }
     }
-    Collections.shuffle(lines.subList(rows / 2, lines.size()), new Random(day));
+    Collections.shuffle(
+        lines.subList(day == SHUFFLED ? 1 : rows / 2, lines.size()), new Random(day));
     return lines;
   }
 

@@ -33,15 +33,24 @@ public final class KeyIndex implements AutoCloseable {
    * A table for this many rows, whose keys' {@linkplain NumberKeys#number numbers} lie in a range.
    */
   public KeyIndex(long rows, long least, long greatest, Run run) {
-    long usual = rows + rows / 2 + 16;
+
     this.least = least;
-    this.dense = Long.compareUnsigned(greatest - least, usual) < 0;
+    this.dense = isDense(rows, least, greatest);
     // The last slot of a dense table stays empty, and is the home of every number out of range.
-    this.capacity = dense ? greatest - least + 2 : usual;
+    this.capacity = dense ? greatest - least + 2 : usualCapacity(rows);
     this.block = run.allocator().allocateHot(capacity * Long.BYTES);
     this.first = block.address();
     this.end = first + block.size();
     run.workers().forEach((int) Math.ceilDiv(block.size(), CLEARED_AT_ONCE), () -> this::clear);
+  }
+
+  private static long usualCapacity(long rows) {
+    return rows + rows / 2 + 16;
+  }
+
+  /** Whether such rows would be placed by their numbers, where no two keys meet. */
+  public static boolean isDense(long rows, long least, long greatest) {
+    return Long.compareUnsigned(greatest - least, usualCapacity(rows)) < 0;
   }
 
   private void clear(int piece) {

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 
 /**
  * Finds the rows that an index cannot tell apart: duplicates or, very rarely, different keys with
@@ -43,7 +42,7 @@ final class CollisionGroups {
     forEachStride(
         older,
         CollisionGroups::loadOld,
-        (hashes, ids, from, to) -> add(index, hashes, ids, from, to));
+        (hashes, ids, from, to) -> index(index, hashes, ids, from, to));
     return index;
   }
 
@@ -57,12 +56,12 @@ final class CollisionGroups {
       markSecondClaims(older, newer, index);
     }
     if (any) {
-      collect(older, CollisionGroups::loadOld, index, Bucket::older);
+      collect(older, CollisionGroups::loadOld, index, true);
       collect(
           newer,
           (part, position, hashes, ids) -> loadClaimants(part, position, hashes, ids, older),
           index,
-          Bucket::newer);
+          false);
     }
     index.close();
     any = false;
@@ -70,24 +69,18 @@ final class CollisionGroups {
       forEachStride(
           newer,
           CollisionGroups::loadUnmatched,
-          (hashes, ids, from, to) -> add(newKeys, hashes, ids, from, to));
+          (hashes, ids, from, to) -> index(newKeys, hashes, ids, from, to));
       if (any) {
-        collect(newer, CollisionGroups::loadUnmatched, newKeys, Bucket::newer);
+        collect(newer, CollisionGroups::loadUnmatched, newKeys, false);
       }
     }
   }
 
   private KeyIndex newIndex(Side side, long rows) {
-    long least = Long.MAX_VALUE;
-    long greatest = Long.MIN_VALUE;
-    for (Part part : side.parts) {
-      least = Math.min(least, part.least);
-      greatest = Math.max(greatest, part.greatest);
-    }
-    return new KeyIndex(rows, least, greatest, run);
+    return new KeyIndex(rows, side.least(), side.greatest(), run);
   }
 
-  private void add(KeyIndex index, long[] hashes, int[] ids, int from, int to) {
+  private void index(KeyIndex index, long[] hashes, int[] ids, int from, int to) {
     index.touch(hashes, from, to);
     for (int i = from; i < to; i++) {
       if (index.add(hashes[i], ids[i]) != KeyIndex.NONE && !any) {
@@ -119,7 +112,7 @@ final class CollisionGroups {
     any = true;
   }
 
-  private void collect(Side side, Loader loader, KeyIndex index, Function<Bucket, LongList> list) {
+  private void collect(Side side, Loader loader, KeyIndex index, boolean isOld) {
     forEachStride(
         side,
         loader,
@@ -128,7 +121,7 @@ final class CollisionGroups {
           for (int i = from; i < to; i++) {
             int leader = index.findShared(hashes[i]);
             if (leader != KeyIndex.NONE) {
-              join(list.apply(buckets.computeIfAbsent(bucketOf(leader), _ -> newBucket())), ids[i]);
+              add(leader, isOld, ids[i]);
             }
           }
         });
@@ -146,7 +139,10 @@ final class CollisionGroups {
     return new Bucket(new LongList(run.allocator()), new LongList(run.allocator()));
   }
 
-  private static void join(LongList members, int id) {
+  /** Adds a row to the group that has this leader. Threads may do so at once. */
+  void add(int leader, boolean isOld, int id) {
+    Bucket bucket = buckets.computeIfAbsent(bucketOf(leader), _ -> newBucket());
+    LongList members = isOld ? bucket.older() : bucket.newer();
     synchronized (members) {
       members.add(id);
     }

@@ -2,7 +2,6 @@ package io.tabledelta.match;
 
 import io.tabledelta.index.KeyIndex;
 import io.tabledelta.memory.Memory;
-import io.tabledelta.memory.Region;
 import java.util.Arrays;
 import java.util.function.Supplier;
 
@@ -22,14 +21,26 @@ final class FingerprintFilter {
         Arrays.stream(older.parts).mapToLong(part -> part.fingerprints).toArray();
   }
 
-  static void keep(Part oldPart, Hashes hashes, Region region) {
+  /** Stores a part's fingerprints from an address on. */
+  static void keep(Part oldPart, Hashes hashes, long first) {
     long[] low = hashes.low();
     long[] high = hashes.high();
-    long address = region.allocate((long) BYTES * oldPart.size);
+    long address = first;
     oldPart.fingerprints = address;
     for (int row = 0; row < oldPart.size; row++, address += BYTES) {
       Memory.putLong(address, low[row]);
       Memory.putLong(address + Long.BYTES, high[row]);
+    }
+  }
+
+  /** Reads back what was kept. */
+  static void read(Part oldPart, Hashes into) {
+    long[] low = into.low();
+    long[] high = into.high();
+    long address = oldPart.fingerprints;
+    for (int row = 0; row < oldPart.size; row++, address += BYTES) {
+      low[row] = Memory.getLong(address);
+      high[row] = Memory.getLong(address + Long.BYTES);
     }
   }
 

@@ -12,6 +12,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Matches rows by their keys' hashes, through one index in memory: two whole tables, or one
@@ -24,6 +25,7 @@ final class HashJoin implements AutoCloseable {
   private final boolean filters;
   private final Run run;
   private final Queue<Region> regions = new ConcurrentLinkedQueue<>();
+  private final Queue<Region> hashRegions = new ConcurrentLinkedQueue<>();
 
   /** If it {@code filters}, the hashes that it is given include fingerprints. */
   HashJoin(boolean filters, Run run) {
@@ -33,15 +35,15 @@ final class HashJoin implements AutoCloseable {
 
   /** Takes in old batches, for one thread. */
   Function<Batch, Part> oldScanner(Function<Batch, Hashes> hasher) {
-    Region hot = own(Region.hot(run.allocator()));
+    Region hot = regionForHashes();
     Region cold = own(new Region(run.allocator()));
     return batch -> {
       Hashes hashes = hasher.apply(batch);
       Part part = new Part(batch, true, cold);
-      part.hashes = hot.allocate(8L * part.size);
+      part.hashes = hot.allocate((8L + (filters ? FingerprintFilter.BYTES : 0)) * part.size);
       keepHashes(part, hashes.keys());
       if (filters) {
-        FingerprintFilter.keep(part, hashes, hot);
+        FingerprintFilter.keep(part, hashes, part.hashes + 8L * part.size);
       }
       return part;
     };
@@ -53,9 +55,33 @@ final class HashJoin implements AutoCloseable {
     }
   }
 
+  /** Matches two whole tables, in the way that suits their order, and frees their hashes. */
+  Matched matchTables(
+      Side older, Input newer, List<Split> splits, Supplier<Function<Batch, Hashes>> hashers) {
+    Matched matched =
+        splits.isEmpty() || !RadixJoin.suits(older, newer, filters, run)
+            ? match(older, newer, splits, hashers)
+            : matchByOrder(older, newer, splits, hashers);
+    hashRegions.forEach(Region::close);
+    return matched;
+  }
+
+  /** The first new batch tells whether the rows are shuffled. */
+  private Matched matchByOrder(
+      Side older, Input newer, List<Split> splits, Supplier<Function<Batch, Hashes>> hashers) {
+    List<Batch> first = Scans.fetch(splits.subList(0, 1), run);
+    List<Split> all = Stream.concat(Scans.replay(first).stream(), splits.stream().skip(1)).toList();
+    return first.isEmpty()
+            || RowOrder.seemsShared(
+                older, hashers.get().apply(first.getFirst()).keys(), first.getFirst().size())
+        ? match(older, newer, all, hashers)
+        : new RadixJoin(older, filters, run).match(newer, all, hashers, this::regionForHashes);
+  }
+
   /** Indexes the old side, and scans the new side against it. */
   Matched match(
       Side older, Input newer, List<Split> splits, Supplier<Function<Batch, Hashes>> hashers) {
+
     CollisionGroups collisions = new CollisionGroups(run);
     try (KeyIndex index = collisions.indexOld(older)) {
       Side newSide =
@@ -80,6 +106,12 @@ final class HashJoin implements AutoCloseable {
       }
       return part;
     };
+  }
+
+  private Region regionForHashes() {
+    Region region = own(Region.hot(run.allocator()));
+    hashRegions.add(region);
+    return region;
   }
 
   private Region own(Region region) {

@@ -48,7 +48,7 @@ final class Matcher {
     List<Split> newSplits = Objects.requireNonNull(fetched.get());
     run.progress().phase("Matching", together ? -1 : newer.reader().estimatedRows());
     if (fits) {
-      return join.match(oldSide, newer, newSplits, () -> hashers.forMatching(false));
+      return join.matchTables(oldSide, newer, newSplits, () -> hashers.forMatching(false));
     }
     join.close();
     return new PartitionedJoin(

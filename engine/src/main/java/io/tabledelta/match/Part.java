@@ -17,7 +17,10 @@ final class Part {
   /** New side: for each row, the id of its old row, as an int. */
   private final long partners;
 
-  /** The hashes of the keys, in order. Old side: of every row. New side: of the unmatched rows. */
+  /**
+   * The hashes of the keys, while rows are matched. Old side: of every row. New side: of the
+   * unmatched rows. A {@link RadixJoin} has its entries here.
+   */
   long hashes;
 
   /** Old side: each row's fingerprint, if the rows are filtered so. */
@@ -50,6 +53,13 @@ final class Part {
 
   long hash(int index) {
     return Memory.getLong(hashes + 8L * index);
+  }
+
+  /** Old side: reads the hash of every row. */
+  void readHashes(long[] into) {
+    for (int row = 0; row < size; row++) {
+      into[row] = hash(row);
+    }
   }
 
   void keepHash(int index, long hash) {

@@ -106,7 +106,7 @@ final class RowCopies {
 
     @Override
     public void accept(int position) {
-      side.select(position, wanted, rows);
+      side.selectWhere(position, wanted, rows);
       Cells[] cells = rows.read(columns);
       packing.measure(cells, rows.size, sizes);
       if (addresses[position] == 0) {

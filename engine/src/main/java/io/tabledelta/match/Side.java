@@ -6,6 +6,7 @@ import io.tabledelta.column.Cells;
 import io.tabledelta.scan.Input;
 import io.tabledelta.spi.RecordDecoder;
 import io.tabledelta.spi.Run;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -48,6 +49,15 @@ final class Side extends TableRows {
     return !donors.isEmpty();
   }
 
+  /** The least of the numbers behind the hashes that its parts keep. */
+  long least() {
+    return Arrays.stream(parts).mapToLong(part -> part.least).min().orElse(Long.MAX_VALUE);
+  }
+
+  long greatest() {
+    return Arrays.stream(parts).mapToLong(part -> part.greatest).max().orElse(Long.MIN_VALUE);
+  }
+
   int link(int id) {
     return parts[batchOf(id)].links.get(rowOf(id));
   }
@@ -82,7 +92,7 @@ final class Side extends TableRows {
   }
 
   /** Selects some rows of a part, by their ids. */
-  void select(int position, IntPredicate wanted, Selection into) {
+  void selectWhere(int position, IntPredicate wanted, Selection into) {
     into.clear();
     for (int id = id(position, 0), end = id + parts[position].size; id < end; id++) {
       if (wanted.test(id)) {

@@ -66,7 +66,7 @@ final class SpilledOldRows {
           Selection selection = new Selection(older, run.allocator());
           Rows packed = Rows.empty(COPIES, run.allocator());
           return position -> {
-            older.select(position, copies::hasPlace, selection);
+            older.selectWhere(position, copies::hasPlace, selection);
             packed.clear();
             into.add(packed.columns(), pack(selection, packed));
             older.parts[position].batch.release();

@@ -45,7 +45,10 @@ final class UnchangedFilters {
           Region region = Region.hot(run.allocator());
           return position -> {
             Part part = older.parts[position];
-            FingerprintFilter.keep(part, hasher.apply(part.batch), region);
+            FingerprintFilter.keep(
+                part,
+                hasher.apply(part.batch),
+                region.allocate((long) FingerprintFilter.BYTES * part.size));
             run.progress().advance(part.size);
           };
         });
