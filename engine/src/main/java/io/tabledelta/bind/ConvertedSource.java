@@ -33,8 +33,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A source with hidden columns after its own: one for each feed, with the values as the destination
- * would hold them, and two that say why a row's key, or any other value of it, does not fit.
+ * A source with hidden columns after its own: one for each mapping, with the values as the
+ * destination would hold them, and two that say why a row's key, or any other value of it, does not
+ * fit.
  *
  * <p>Nothing converted is stored. A batch notes the faults of a row's key, and of its values,
  * during their first read, which the comparison makes anyway. So a row that has not changed is
@@ -51,7 +52,7 @@ public final class ConvertedSource implements TableReader {
   private final LongAdder[] rounded;
   private final Queue<Workspace> idle = new ConcurrentLinkedQueue<>();
 
-  /** The key's feeds come first. */
+  /** The key's mappings come first. */
   public ConvertedSource(
       Input source, List<ColumnMapping> mappings, Settings settings, Allocator allocator) {
     this.source = source;
@@ -85,7 +86,7 @@ public final class ConvertedSource implements TableReader {
         : ((Converted) batch).mayBeBad();
   }
 
-  /** The hidden column of the feed at this position. */
+  /** The hidden column of the mapping at this position. */
   public int column(int mapping) {
     return firstHidden + mapping;
   }
@@ -100,7 +101,7 @@ public final class ConvertedSource implements TableReader {
     return keyFaults() + 1;
   }
 
-  /** How many of a feed's values were rounded. */
+  /** How many of a mapping's values were rounded. */
   public long rounded(int mapping) {
     return rounded[mapping].sum();
   }

@@ -55,7 +55,7 @@ public final class PackedRows {
     return length + 1 < LONG ? 1 : 1 + Integer.BYTES;
   }
 
-  private static int length(long cell) {
+  private static int storedLength(long cell) {
     int first = Memory.getByte(cell) & 0xFF;
     return first < LONG ? first - 1 : Memory.getInt(cell + 1);
   }
@@ -94,7 +94,7 @@ public final class PackedRows {
   private static void view(long[] cells, boolean isWord, Cells into) {
     int first = into.extend(cells.length);
     for (int row = 0; row < cells.length; row++) {
-      int length = length(cells[row]);
+      int length = storedLength(cells[row]);
       long value = cells[row] + header(length);
       if (length < 0) {
         into.set(first + row, 0, Cells.NULL);
@@ -109,7 +109,7 @@ public final class PackedRows {
 
   private static void pass(long[] cells) {
     for (int row = 0; row < cells.length; row++) {
-      cells[row] += width(length(cells[row]));
+      cells[row] += width(storedLength(cells[row]));
     }
   }
 }

@@ -111,9 +111,11 @@ public final class KeyMapFile implements Index {
   /** Sums copies, because the JVM would crash if the file were cut under its CRC instruction. */
   private static int checksum(MemorySegment bytes) {
     CRC32C crc = new CRC32C();
+    byte[] copy = new byte[CHECKSUM_STEP];
     for (long at = 0; at < bytes.byteSize(); at += CHECKSUM_STEP) {
-      crc.update(
-          Memory.bytes(bytes.address() + at, (int) Math.min(CHECKSUM_STEP, bytes.byteSize() - at)));
+      int length = (int) Math.min(CHECKSUM_STEP, bytes.byteSize() - at);
+      Memory.copy(bytes.address() + at, copy, 0, length);
+      crc.update(copy, 0, length);
     }
     return (int) crc.getValue();
   }
