@@ -11,7 +11,7 @@ import java.util.Arrays;
 /** UTF-8 text that one thread puts together. */
 public final class TextBuffer {
 
-  private byte[] bytes = new byte[1 << 12];
+  private byte[] bytes = new byte[1 << 8];
   private int size;
 
   public void add(int character) {

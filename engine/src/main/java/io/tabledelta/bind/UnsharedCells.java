@@ -85,7 +85,6 @@ public final class UnsharedCells {
     private boolean dates = numbers;
 
     Side(Notation notation) {
-
       this.parser = new TextParser(notation);
     }
 

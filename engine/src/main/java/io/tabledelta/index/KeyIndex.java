@@ -33,7 +33,6 @@ public final class KeyIndex implements AutoCloseable {
    * A table for this many rows, whose keys' {@linkplain NumberKeys#number numbers} lie in a range.
    */
   public KeyIndex(long rows, long least, long greatest, Run run) {
-
     this.least = least;
     this.dense = isDense(rows, least, greatest);
     // The last slot of a dense table stays empty, and is the home of every number out of range.

@@ -15,8 +15,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Matches rows by their keys' hashes, through one index in memory: two whole tables, or one
- * partition of them. Closing it frees the parts that it made.
+ * Matches rows by their keys' hashes, in memory: two whole tables, or one partition of them. It
+ * uses one index, or else a {@link RadixJoin}. Closing it frees the parts that it made.
  */
 final class HashJoin implements AutoCloseable {
   /** The most memory that an old row takes: its hash, its slots and its fingerprint. */
@@ -25,6 +25,8 @@ final class HashJoin implements AutoCloseable {
   private final boolean filters;
   private final Run run;
   private final Queue<Region> regions = new ConcurrentLinkedQueue<>();
+
+  /** Those of the regions that are needed only while rows are matched. */
   private final Queue<Region> hashRegions = new ConcurrentLinkedQueue<>();
 
   /** If it {@code filters}, the hashes that it is given include fingerprints. */
@@ -40,7 +42,8 @@ final class HashJoin implements AutoCloseable {
     return batch -> {
       Hashes hashes = hasher.apply(batch);
       Part part = new Part(batch, true, cold);
-      part.hashes = hot.allocate((8L + (filters ? FingerprintFilter.BYTES : 0)) * part.size);
+      // In one piece, so that a radix join can write its entries over both.
+      part.hashes = hot.allocate((long) RadixEntries.bytes(filters) * part.size);
       keepHashes(part, hashes.keys());
       if (filters) {
         FingerprintFilter.keep(part, hashes, part.hashes + 8L * part.size);
@@ -81,7 +84,6 @@ final class HashJoin implements AutoCloseable {
   /** Indexes the old side, and scans the new side against it. */
   Matched match(
       Side older, Input newer, List<Split> splits, Supplier<Function<Batch, Hashes>> hashers) {
-
     CollisionGroups collisions = new CollisionGroups(run);
     try (KeyIndex index = collisions.indexOld(older)) {
       Side newSide =

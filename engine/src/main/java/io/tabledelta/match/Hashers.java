@@ -15,6 +15,7 @@ final class Hashers {
   Hashers(Comparison comparison, Allocator allocator) {
     this.comparison = comparison;
     this.allocator = allocator;
+    // Each pair has a second slot, for its stored bytes.
     this.key = HashKey.random(2 * comparison.plan().pairs().size(), allocator);
     this.fingerprintsAreCheap =
         !comparison.settings().exact

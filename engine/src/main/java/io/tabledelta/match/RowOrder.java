@@ -13,11 +13,9 @@ final class RowOrder {
    * Whether a row of a new batch, with these hashes, has a neighbour that it has in the old side.
    */
   static boolean seemsShared(Side older, long[] hashes, int size) {
-
     for (int tried = 0; tried < Math.min(TRIES, size); tried++) {
       int row = size * tried / TRIES;
       for (Part part : older.parts) {
-
         int found = find(hashes[row], part, 0, part.size);
         if (found >= 0) {
           int end = Math.min(part.size, found + NEIGHBOURS);

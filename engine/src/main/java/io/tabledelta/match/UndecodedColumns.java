@@ -70,7 +70,6 @@ final class UndecodedColumns {
   }
 
   private boolean readCodes(@Nullable Undecoded column, int pair) {
-
     if (column != null && codes[pair].length == 0) {
       codes[pair] = new int[Batch.MAX_ROWS];
     }
