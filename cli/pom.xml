@@ -22,7 +22,7 @@
       <version>${project.version}</version>
     </dependency>
     <!-- Compiled into this jar, as picocli's manual offers. Its own jar is for Java 5, and the
-         start-up cache cannot hold classes that old, which would add 0.06 s to every run. -->
+         start-up cache cannot hold classes that old, which would add 0.04 s to every run. -->
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>

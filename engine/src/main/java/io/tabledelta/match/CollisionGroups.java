@@ -42,7 +42,7 @@ final class CollisionGroups {
     forEachStride(
         older,
         CollisionGroups::loadOld,
-        (hashes, ids, from, to) -> index(index, hashes, ids, from, to));
+        (hashes, ids, from, to) -> addAll(index, hashes, ids, from, to));
     return index;
   }
 
@@ -69,7 +69,7 @@ final class CollisionGroups {
       forEachStride(
           newer,
           CollisionGroups::loadUnmatched,
-          (hashes, ids, from, to) -> index(newKeys, hashes, ids, from, to));
+          (hashes, ids, from, to) -> addAll(newKeys, hashes, ids, from, to));
       if (any) {
         collect(newer, CollisionGroups::loadUnmatched, newKeys, false);
       }
@@ -80,7 +80,7 @@ final class CollisionGroups {
     return new KeyIndex(rows, side.least(), side.greatest(), run);
   }
 
-  private void index(KeyIndex index, long[] hashes, int[] ids, int from, int to) {
+  private void addAll(KeyIndex index, long[] hashes, int[] ids, int from, int to) {
     index.touch(hashes, from, to);
     for (int i = from; i < to; i++) {
       if (index.add(hashes[i], ids[i]) != KeyIndex.NONE && !any) {

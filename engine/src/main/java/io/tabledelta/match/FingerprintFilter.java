@@ -22,10 +22,9 @@ final class FingerprintFilter {
   }
 
   /** Stores a part's fingerprints from an address on. */
-  static void keep(Part oldPart, Hashes hashes, long first) {
+  static void keep(Part oldPart, Hashes hashes, long address) {
     long[] low = hashes.low();
     long[] high = hashes.high();
-    long address = first;
     oldPart.fingerprints = address;
     for (int row = 0; row < oldPart.size; row++, address += BYTES) {
       Memory.putLong(address, low[row]);

@@ -42,7 +42,8 @@ final class RadixJoin {
   }
 
   /**
-   * Whether one index would be large and not dense, and there is room for the new side's entries.
+   * Whether one index would be large and not dense, and there is room for the new side's entries:
+   * twice over, since its rows are only estimated.
    */
   static boolean suits(Side older, Input newer, boolean hasFingerprints, Run run) {
     long newRows = Math.max(older.rows, newer.reader().estimatedRows());

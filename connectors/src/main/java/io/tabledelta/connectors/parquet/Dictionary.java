@@ -9,7 +9,6 @@ import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.Memory;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 
 /**
  * The entries of a dictionary page, converted once, so that a cell is a copy of two numbers. Each
@@ -21,8 +20,6 @@ final class Dictionary implements Batch {
    * A word, a twin and a length, each in an array of its own, since most reads need few of them.
    */
   private static final long ENTRY_BYTES = 2 * Long.BYTES + Integer.BYTES;
-
-  private static final int[] EVERY_ROW = IntStream.range(0, Batch.MAX_ROWS).toArray();
 
   /** Gives each entry a number that no other will have, which an address would not. */
   private static final AtomicLong NUMBERS = new AtomicLong(1);
@@ -45,8 +42,8 @@ final class Dictionary implements Batch {
     try (Cells cells = new Cells(decoding.type(), allocator)) {
       for (int done = 0; done < count; done += cells.size()) {
         cells.clear();
-        cells.extend(Math.min(EVERY_ROW.length, count - done));
-        values.fetch(done, EVERY_ROW, 0, cells.size(), cells.words(), cells.lengths(), 0);
+        cells.extend(Math.min(MAX_ROWS, count - done));
+        values.fetch(done, EveryRow.ROWS, 0, cells.size(), cells.words(), cells.lengths(), 0);
         leaf.convert(cells, 0);
         if (!isWord && !decoding.conversion().equals(Conversion.NONE)) {
           keepBytes(cells, memory);
