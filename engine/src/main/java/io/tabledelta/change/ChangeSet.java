@@ -1,4 +1,7 @@
 package io.tabledelta.change;
+import io.tabledelta.scan.SharedBatches;
+import java.util.function.IntUnaryOperator;
+import java.util.BitSet;
 
 import io.tabledelta.bind.Binding;
 import io.tabledelta.column.Batch;
@@ -52,6 +55,24 @@ public final class ChangeSet {
     this.columns = columns;
     this.reasons = reasons;
     this.run = run;
+  }
+
+  /** The change set of two whole tables, where this is that of the batches that they do not share. */
+  public ChangeSet withUnchanged(Binding binding, SharedBatches shared) {
+    SplicedRows older = new SplicedRows(binding.older(), shared.older, matched.older());
+    SplicedRows newer = new SplicedRows(binding.newer(), shared.newer, matched.newer());
+IntUnaryOperator partners =
+        id ->
+            newer.comparedId(id) == TableRows.NONE
+                ? SplicedRows.moved(id, shared.newer.partners())
+                : older.idOfCompared(matched.partners().applyAsInt(newer.comparedId(id)));
+    Verdicts verdicts = matched.verdicts().movedTo(newer.positions, shared.newer.batches().size());
+    return new ChangeSet(
+        new MatchedRows(binding, older, newer, partners, verdicts),
+        streams.splice(older, newer),
+        columns,
+        Map.of(),
+        run);
   }
 
   public Binding binding() {

@@ -1,4 +1,7 @@
 package io.tabledelta.change;
+import java.util.HashMap;
+import java.util.Map;
+import io.tabledelta.column.Batch;
 
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.Memory;
@@ -43,6 +46,48 @@ public final class RowMarks implements AutoCloseable {
     this.counts = new int[marks.length][];
   }
 
+  private RowMarks(RowMarks compared, int oldBatches, int newBatches) {
+    this.region = compared.region;
+    this.width = compared.width;
+    this.newBatches = newBatches;
+    this.marks = new Marks[newBatches + oldBatches];
+    this.counts = new int[marks.length][];
+  }
+
+  /** These finished marks of the streams, among batches whose rows are all Unchanged. */
+  RowMarks splice(SplicedRows older, SplicedRows newer) {
+    RowMarks whole =
+        new RowMarks(this, older.comparedPositions.length, newer.comparedPositions.length);
+    whole.take(this, false, newer);
+    whole.take(this, true, older);
+    return whole;
+  }
+
+  /** Batches that were left out, and have one size, share their marks. */
+  private void take(RowMarks compared, boolean isOld, SplicedRows side) {
+    Map<Integer, Integer> firstOfSize = new HashMap<>();
+    List<Batch> batches = side.batches();
+    for (int position = 0; position < batches.size(); position++) {
+      int batch = index(isOld, position);
+      int size = batches.get(position).size();
+      int from = side.comparedPositions[position];
+      if (from != TableRows.NONE) {
+        share(batch, compared, compared.index(isOld, from));
+      } else if (firstOfSize.putIfAbsent(size, batch) instanceof Integer first) {
+        share(batch, this, first);
+      } else {
+        marks[batch] = Marks.allocate(size, region);
+        marks[batch].fill(of(isOld ? null : ChangeKind.UNCHANGED));
+        counts[batch] = marks[batch].countEachBit();
+      }
+    }
+  }
+
+  private void share(int batch, RowMarks other, int otherBatch) {
+    marks[batch] = other.marks[otherBatch];
+    counts[batch] = other.counts[otherBatch];
+  }
+
   /** The mark of a stream, or of none. */
   public static int of(@Nullable ChangeKind kind) {
     return kind == null ? 0 : 1 << kind.ordinal();
@@ -54,8 +99,9 @@ public final class RowMarks implements AutoCloseable {
   }
 
   public Marks batch(boolean isOld, int position) {
-    return marks[isOld ? newBatches + position : position];
-  }
+    return marks[index(isOld, position)]; }
+
+private int index(boolean isOld, int position) { return isOld ? newBatches + position : position; }
 
   int get(boolean isOld, int id) {
     return batch(isOld, TableRows.batchOf(id)).get(TableRows.rowOf(id));

@@ -31,6 +31,16 @@ public final class Verdicts {
     this.counts = new int[newBatches];
   }
 
+  /** The same verdicts, where their batches have these positions among more. */
+  Verdicts movedTo(int[] positions, int newBatches) {
+    Verdicts moved = new Verdicts(newBatches, columns);
+    for (int batch = 0; batch < positions.length; batch++) {
+      moved.addresses[positions[batch]] = addresses[batch];
+      moved.counts[positions[batch]] = counts[batch];
+    }
+    return moved;
+  }
+
   /** How many bytes the verdicts of a row take. */
   public static int rowBytes(int comparedColumns) {
     return Math.ceilDiv(comparedColumns, 4);

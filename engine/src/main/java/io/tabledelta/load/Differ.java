@@ -1,4 +1,5 @@
 package io.tabledelta.load;
+import io.tabledelta.match.SharedRows;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -106,8 +107,7 @@ public final class Differ {
 
   private ChangeSet compare(Plan plan, Input older, Input newer) {
     Binding binding = new Binding(plan, older, newer);
-    return new Comparison(binding, job.settings(), job.sinkColumns(older), job.sinkColumns(newer))
-        .run(job.run());
+    return SharedRows.compare(new Comparison(binding, job.settings(), job.sinkColumns(older), job.sinkColumns(newer)), job.run());
   }
 
   private Summary finish(ChangeSet changes, int surrogate) {

@@ -1,4 +1,6 @@
 package io.tabledelta.spi;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
 
 import io.tabledelta.column.Batch;
 import io.tabledelta.memory.Allocator;
@@ -26,7 +28,8 @@ public final class Run implements AutoCloseable {
   private final LoadScope scope = new LoadScope();
   private final Set<String> warnings = new LinkedHashSet<>();
   private final Deque<Runnable> inputChecks = new LinkedBlockingDeque<>();
-  private final Queue<Runnable> closers = new ConcurrentLinkedQueue<>();
+  private final Map<Class<?>, Object> shared = new ConcurrentHashMap<>();
+private final Queue<Runnable> closers = new ConcurrentLinkedQueue<>();
 
   public Run(
       Allocator allocator, int threads, int batchRows, Path tempDirectory, Progress progress) {
@@ -132,6 +135,11 @@ public final class Run implements AutoCloseable {
 
   private static boolean isDiskFailure(@Nullable Throwable failure) {
     return failure != null && (failure instanceof IOException || isDiskFailure(failure.getCause()));
+  }
+
+  /** The one object of a class that the run's readers have in common, made by the first to ask. */
+  public <T> T shared(Class<T> type, Supplier<T> maker) {
+    return type.cast(shared.computeIfAbsent(type, _ -> maker.get()));
   }
 
   /** Has something closed with the run. */

@@ -26,8 +26,10 @@ public final class FileReader implements AutoCloseable {
 
   private final Path path;
   private final Run run;
-  private final ParquetFiles.Reader parquet;
+  private final OpenFile open;
+private final ParquetFiles.Reader parquet;
   private final FileColumn[] columns;
+private final BitSet deleted;
   private final List<Stretch> stretches = new ArrayList<>();
 
   /**
@@ -41,9 +43,10 @@ public final class FileReader implements AutoCloseable {
   FileReader(DataFile file, List<Column> wanted, Run run) {
     this.path = file.path();
     this.run = run;
-    this.parquet = ParquetFiles.open(path, run);
+    this.open = OpenFile.of(path, run);
+this.parquet = open.parquet();
     try {
-      List<StoredField> fields = parquet.storedFields();
+      List<StoredField> fields = open.fields();
       Map<Column, @Nullable Object> partition = file.partition();
       if (!StoredField.haveIds(fields)
           && wanted.stream().allMatch(column -> column.storedNames().isEmpty())) {
@@ -55,10 +58,10 @@ public final class FileReader implements AutoCloseable {
           wanted.stream()
               .map(column -> FileColumn.of(column, file, partition, fields, parquet.schema()))
               .toArray(FileColumn[]::new);
-      divide(file.deletedRows(run));
+      this.deleted = file.deletedRows(run);
+divide();
     } catch (RuntimeException | Error e) {
-      parquet.close();
-      throw e;
+      open.close(); throw e;
     }
   }
 
@@ -92,7 +95,7 @@ public final class FileReader implements AutoCloseable {
     return values;
   }
 
-  private void divide(BitSet deleted) {
+  private void divide() {
     List<Batch> batches = scan(new int[0]);
     int next = deleted.nextSetBit(0);
     for (int number = 0, end = 0; number < batches.size(); number++) {
@@ -133,6 +136,20 @@ public final class FileReader implements AutoCloseable {
     return stretches.stream().mapToLong(Stretch::size).sum();
   }
 
+  /** Whether another reader of the file has the same rows, and the same cells in these columns. */
+  boolean readsLike(FileReader other, int[] own, int[] others) {
+    for (int i = 0; i < own.length; i++) {
+      if (!columns[own[i]].readsLike(other.columns[others[i]])) {
+        return false;
+      }
+    }
+    return deleted.equals(other.deleted);
+  }
+
+  int splitCount() {
+    return Math.ceilDiv(stretches.size(), BATCHES_PER_SPLIT);
+  }
+
   List<Split> splits(int[] wanted) {
     FileScan scan = new FileScan(this, wanted, run.allocator());
     return stretches.stream()
@@ -146,7 +163,5 @@ public final class FileReader implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    parquet.close();
-  }
+  public void close() { open.close(); }
 }

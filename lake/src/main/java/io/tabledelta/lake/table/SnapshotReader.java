@@ -1,4 +1,7 @@
 package io.tabledelta.lake.table;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 
 import io.tabledelta.column.Schema;
 import io.tabledelta.connectors.format.RemoteFile;
@@ -47,8 +50,37 @@ final class SnapshotReader implements TableReader {
   /** For each split, the position of its file in the snapshot. */
   int[] filesOfSplits() {
     return IntStream.range(0, files.size())
-        .flatMap(i -> files.get(i).splits(new int[0]).stream().mapToInt(_ -> i))
-        .toArray();
+        .flatMap(i -> IntStream.range(0, files.get(i).splitCount()).map(_ -> i)).toArray(); }
+
+  @Override
+  public int[] findSplitsIn(TableReader other, int[] columns, int[] otherColumns) {
+    if (!(other instanceof SnapshotReader theirs)) {
+      return new int[0];
+    }
+    Map<Path, Integer> unclaimed = new HashMap<>();
+    for (int i = 0; i < theirs.files.size(); i++) {
+      unclaimed.put(theirs.files.get(i).path(), i);
+    }
+    int[] starts = splitStarts();
+    int[] theirStarts = theirs.splitStarts();
+    int[] found = new int[starts[files.size()]];
+    for (int i = 0; i < files.size(); i++) {
+      Integer same = unclaimed.remove(files.get(i).path());
+      boolean isShared = same != null && files.get(i).readsLike(theirs.files.get(same), columns, otherColumns);
+      for (int split = starts[i]; split < starts[i + 1]; split++) {
+        found[split] = isShared ? theirStarts[Objects.requireNonNull(same)] + split - starts[i] : -1;
+      }
+    }
+    return found;
+  }
+
+  /** The position of each file's first split, and then the number of splits. */
+  private int[] splitStarts() {
+    int[] starts = new int[files.size() + 1];
+    for (int i = 0; i < files.size(); i++) {
+      starts[i + 1] = starts[i] + files.get(i).splitCount();
+    }
+    return starts;
   }
 
   @Override
