@@ -2,7 +2,7 @@
 # the start-up. It fits one build on one JDK, so it is made where it is used, on first use.
 
 # Sets startup_cache to the cache for $cached_path, which is $jar and perhaps $lake,
-# or to nothing if there can be none.
+# or to nothing if there can be none. If $versions names a table format, it is the one for its diffs.
 find_startup_cache() {
   startup_cache=
   if [ -n "${TABLEDELTA_CACHE-}" ]; then
@@ -18,7 +18,7 @@ find_startup_cache() {
   with_lake=
   [ "$cached_path" = "$jar" ] || with_lake=$lake
   identity=$(cksum "$jar" ${with_lake:+"$lake"} "$JAVA_HOME/release" | cksum)
-  cache=$folder/startup-${identity%% *}.aot
+  cache=$folder/startup-${identity%% *}${versions:+-$versions}.aot
   is_trained || train 2>/dev/null
   is_trained && [ -s "$cache" ] && startup_cache=$cache
 }
@@ -35,8 +35,10 @@ train() (
   trap 'exit 2' HUP INT TERM
   find "$folder" -maxdepth 1 -name 'startup-*.aot' -ctime +30 -exec rm -f {} +
   unset JDK_JAVA_OPTIONS JAVA_TOOL_OPTIONS _JAVA_OPTIONS
-  "$JAVA_HOME/bin/java" $access_flags -XX:+UseSerialGC -XX:AOTCacheOutput="$scratch/cache" \
-    -cp "$cached_path" io.tabledelta.cli.Training "$scratch" ${with_lake:+lake} </dev/null >&2 ||
+  set -- $access_flags -XX:+UseSerialGC -cp "$cached_path" \
+    "io.tabledelta.cli.${with_lake:+Lake}Training" "$scratch" $versions
+  [ -z "$versions" ] || "$JAVA_HOME/bin/java" "$@" </dev/null >&2
+  "$JAVA_HOME/bin/java" -XX:AOTCacheOutput="$scratch/cache" "$@" </dev/null >&2 ||
     : >"$scratch/cache"
   touch -r "$jar" "$scratch/cache" && mv -f "$scratch/cache" "$cache"
 )

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * classes to cache and which methods to compile at once. The samples would be too small for that.
  */
 final class Training {
-  private static final int ROWS_THAT_WARM_UP = 100_000;
+  static final int ROWS_THAT_WARM_UP = 100_000;
   private static final int FEW_ROWS = 500;
 
   /** The day whose table comes from another tool. */
@@ -74,39 +74,28 @@ final class Training {
           "diff /large-old.csv /shuffled.csv -k email",
           "diff /large-old.csv /shuffled.csv -k email --exact");
 
-  /** For the cache of the runs that have the module {@code lake}. */
-  private static final List<String> LAKE_COMMANDS =
-      Stream.of("delta", "iceberg")
-          .flatMap(
-              format ->
-                  Stream.of(
-                          "merge /large-old.csv --into /% -k id --type2 city --create --table-format %",
-                          "merge /large-new.csv --into /% -k id --type2 city --on-missing expire",
-                          "diff /% /%#time=9999-01-01 -k id,valid_from --json",
-                          "diff /% /large-new.csv -k id --type2 city")
-                      .map(command -> command.replace("%", format)))
-          .toList();
-
   private Training() {}
 
-  /** Works in the empty folder that the first argument names. A second adds the lake. */
+  /** Works in the empty folder that the argument names. */
   public static void main(String[] arguments) throws IOException {
     run(Path.of(arguments[0]), new PrintWriter(Writer.nullWriter()));
-    if (arguments.length > 1) {
-      run(LAKE_COMMANDS, Path.of(arguments[0]), new PrintWriter(Writer.nullWriter()));
-    }
-    Main.main(new String[] {"--version"}); // It starts and exits as any command does.
+    exit();
+  }
+
+  /** Starts and exits as any command does. */
+  static void exit() {
+    Main.main(new String[] {"--version"});
   }
 
   /** Carries on after a failure, which costs only the speed of that path. */
   static void run(Path folder, PrintWriter err) throws IOException {
-    Files.write(folder.resolve("large-old.csv"), table(ROWS_THAT_WARM_UP, 0));
-    Files.write(folder.resolve("large-new.csv"), table(ROWS_THAT_WARM_UP, 1));
-    Files.write(folder.resolve("respelled.csv"), table(ROWS_THAT_WARM_UP, RESPELLED));
-    Files.write(folder.resolve("shuffled.csv"), table(ROWS_THAT_WARM_UP, SHUFFLED));
-    Files.write(folder.resolve("old.csv"), table(FEW_ROWS, 0));
-    Files.write(folder.resolve("new.csv"), table(FEW_ROWS, 1));
-    Files.write(folder.resolve("empty.csv"), table(0, 0));
+    Files.write(folder.resolve("large-old.csv"), table(1, ROWS_THAT_WARM_UP, 0));
+    Files.write(folder.resolve("large-new.csv"), table(1, ROWS_THAT_WARM_UP, 1));
+    Files.write(folder.resolve("respelled.csv"), table(1, ROWS_THAT_WARM_UP, RESPELLED));
+    Files.write(folder.resolve("shuffled.csv"), table(1, ROWS_THAT_WARM_UP, SHUFFLED));
+    Files.write(folder.resolve("old.csv"), table(1, FEW_ROWS, 0));
+    Files.write(folder.resolve("new.csv"), table(1, FEW_ROWS, 1));
+    Files.write(folder.resolve("empty.csv"), table(1, 0, 0));
     Files.writeString(folder.resolve("totals.sql"), TOTALS);
     run(COMMANDS, folder, err);
     Settings small = new Settings();
@@ -114,7 +103,7 @@ final class Training {
     Internals.withDefaults(small).run(() -> run(COMMANDS_IN_SMALL_BATCHES, folder, err));
   }
 
-  private static void run(List<String> commands, Path folder, PrintWriter err) {
+  static void run(List<String> commands, Path folder, PrintWriter err) {
     for (String command : commands) {
       String[] words =
           Stream.of(command.split(" "))
@@ -125,9 +114,9 @@ final class Training {
   }
 
   /** Each day has a few rows of its own and some changes, and half its rows in its own order. */
-  private static List<String> table(int rows, int day) {
+  static List<String> table(int firstId, int lastId, int day) {
     List<String> lines = new ArrayList<>(List.of(HEADER));
-    for (int id = 1; id <= rows; id++) {
+    for (int id = firstId; id <= lastId; id++) {
       String[] cells = row(id, id, day);
       if (id % 5 == 0) {
         int column = 2 + id / 5 % (cells.length - 2);
@@ -138,7 +127,8 @@ final class Training {
       }
     }
     Collections.shuffle(
-        lines.subList(day == SHUFFLED ? 1 : rows / 2, lines.size()), new Random(day));
+        lines.subList(day == SHUFFLED ? 1 : (lastId - firstId + 1) / 2, lines.size()),
+        new Random(day));
     return lines;
   }
 

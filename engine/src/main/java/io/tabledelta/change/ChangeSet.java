@@ -1,7 +1,4 @@
 package io.tabledelta.change;
-import io.tabledelta.scan.SharedBatches;
-import java.util.function.IntUnaryOperator;
-import java.util.BitSet;
 
 import io.tabledelta.bind.Binding;
 import io.tabledelta.column.Batch;
@@ -13,6 +10,7 @@ import io.tabledelta.plan.Role;
 import io.tabledelta.plan.Settings;
 import io.tabledelta.result.ChangeKind;
 import io.tabledelta.result.Summary;
+import io.tabledelta.scan.SharedBatches;
 import io.tabledelta.spi.Run;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 
 /**
  * Two tables compared: every row has its stream, and can be read again beside its partner. It never
@@ -57,11 +56,13 @@ public final class ChangeSet {
     this.run = run;
   }
 
-  /** The change set of two whole tables, where this is that of the batches that they do not share. */
+  /**
+   * The change set of two whole tables, where this is that of the batches that they do not share.
+   */
   public ChangeSet withUnchanged(Binding binding, SharedBatches shared) {
     SplicedRows older = new SplicedRows(binding.older(), shared.older, matched.older());
     SplicedRows newer = new SplicedRows(binding.newer(), shared.newer, matched.newer());
-IntUnaryOperator partners =
+    IntUnaryOperator partners =
         id ->
             newer.comparedId(id) == TableRows.NONE
                 ? SplicedRows.moved(id, shared.newer.partners())

@@ -1,15 +1,15 @@
 package io.tabledelta.change;
-import java.util.HashMap;
-import java.util.Map;
-import io.tabledelta.column.Batch;
 
+import io.tabledelta.column.Batch;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.memory.Region;
 import io.tabledelta.result.ChangeKind;
 import io.tabledelta.spi.Run;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -99,9 +99,12 @@ public final class RowMarks implements AutoCloseable {
   }
 
   public Marks batch(boolean isOld, int position) {
-    return marks[index(isOld, position)]; }
+    return marks[index(isOld, position)];
+  }
 
-private int index(boolean isOld, int position) { return isOld ? newBatches + position : position; }
+  private int index(boolean isOld, int position) {
+    return isOld ? newBatches + position : position;
+  }
 
   int get(boolean isOld, int id) {
     return batch(isOld, TableRows.batchOf(id)).get(TableRows.rowOf(id));

@@ -1,11 +1,8 @@
 package io.tabledelta.change;
-import io.tabledelta.scan.SharedBatches;
 
-import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.scan.Input;
-import java.util.BitSet;
-import java.util.List;
+import io.tabledelta.scan.SharedBatches;
 
 /** A whole side, of which only some batches were compared. Those are read as they were then. */
 final class SplicedRows extends TableRows {

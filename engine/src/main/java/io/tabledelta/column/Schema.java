@@ -1,6 +1,6 @@
 package io.tabledelta.column;
 
-import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -19,12 +19,15 @@ public record Schema(List<Field> fields) {
 
   /** The positions in any of the lists, once each and in order. A negative one means "none". */
   public static int[] union(int[]... lists) {
-    return Arrays.stream(lists)
-        .flatMapToInt(IntStream::of)
-        .filter(c -> c >= 0)
-        .distinct()
-        .sorted()
-        .toArray();
+    BitSet union = new BitSet();
+    for (int[] columns : lists) {
+      for (int column : columns) {
+        if (column >= 0) {
+          union.set(column);
+        }
+      }
+    }
+    return union.stream().toArray();
   }
 
   public int size() {

@@ -1,5 +1,4 @@
 package io.tabledelta.load;
-import io.tabledelta.match.SharedRows;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,6 +8,7 @@ import io.tabledelta.change.ChangeSet;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.history.HistoryPass;
 import io.tabledelta.match.Comparison;
+import io.tabledelta.match.SharedRows;
 import io.tabledelta.plan.Dimension;
 import io.tabledelta.plan.DimensionOptions;
 import io.tabledelta.plan.Duplicates;
@@ -107,7 +107,9 @@ public final class Differ {
 
   private ChangeSet compare(Plan plan, Input older, Input newer) {
     Binding binding = new Binding(plan, older, newer);
-    return SharedRows.compare(new Comparison(binding, job.settings(), job.sinkColumns(older), job.sinkColumns(newer)), job.run());
+    return SharedRows.compare(
+        new Comparison(binding, job.settings(), job.sinkColumns(older), job.sinkColumns(newer)),
+        job.run());
   }
 
   private Summary finish(ChangeSet changes, int surrogate) {

@@ -32,10 +32,13 @@ final class Hashers {
 
   /** Hashes keys, and fingerprints rows if that is cheap. */
   Function<Batch, Hashes> forMatching(boolean isOld) {
-    return fingerprintsAreCheap ? whole(isOld) : ofKeys(isOld); }
+    return fingerprintsAreCheap ? whole(isOld) : ofKeys(isOld);
+  }
 
-/** Hashes keys alone. */
-Function<Batch, Hashes> ofKeys(boolean isOld) { return hasher(isOld)::hashKeys; }
+  /** Hashes keys alone. */
+  Function<Batch, Hashes> ofKeys(boolean isOld) {
+    return hasher(isOld)::hashKeys;
+  }
 
   /** Hashes keys and fingerprints rows. */
   Function<Batch, Hashes> whole(boolean isOld) {

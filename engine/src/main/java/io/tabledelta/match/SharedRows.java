@@ -1,21 +1,14 @@
 package io.tabledelta.match;
-import io.tabledelta.scan.SharedBatches;
 
 import io.tabledelta.bind.Binding;
 import io.tabledelta.change.ChangeSet;
-import io.tabledelta.change.TableRows;
 import io.tabledelta.column.Batch;
 import io.tabledelta.index.KeyIndex;
 import io.tabledelta.index.KeySet;
 import io.tabledelta.plan.Plan;
-import io.tabledelta.scan.Input;
 import io.tabledelta.scan.Replay;
-import io.tabledelta.scan.Scans;
+import io.tabledelta.scan.SharedBatches;
 import io.tabledelta.spi.Run;
-import io.tabledelta.spi.Split;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -53,9 +46,11 @@ public final class SharedRows {
   private SharedRows(Comparison whole, int[] oldSplits, Run run) {
     this.whole = whole;
     this.run = run;
-    this.shared = new SharedBatches(
-      whole.older().reader().splits(whole.scannedColumns(true)),
-      whole.newer().reader().splits(whole.scannedColumns(false)), oldSplits);
+    this.shared =
+        new SharedBatches(
+            whole.older().reader().splits(whole.scannedColumns(true)),
+            whole.newer().reader().splits(whole.scannedColumns(false)),
+            oldSplits);
   }
 
   private ChangeSet compare() {

@@ -100,7 +100,12 @@ public final class Allocator implements AutoCloseable {
 
   /** Whether so many bytes would fit, were nothing else held. */
   public boolean isWithinBudget(long size) {
-    return allows(size, size, 1);
+    return isWithinShare(size, 1);
+  }
+
+  /** Whether so many bytes would fit in one of so many shares of the budget. */
+  public boolean isWithinShare(long size, int shares) {
+    return allows(size, size, shares);
   }
 
   /** The bytes that this run holds, spilled ones aside. */

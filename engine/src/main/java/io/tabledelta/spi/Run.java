@@ -1,6 +1,4 @@
 package io.tabledelta.spi;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
 
 import io.tabledelta.column.Batch;
 import io.tabledelta.memory.Allocator;
@@ -10,8 +8,10 @@ import java.nio.file.Path;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.function.Supplier;
@@ -29,7 +29,7 @@ public final class Run implements AutoCloseable {
   private final Set<String> warnings = new LinkedHashSet<>();
   private final Deque<Runnable> inputChecks = new LinkedBlockingDeque<>();
   private final Map<Class<?>, Object> shared = new ConcurrentHashMap<>();
-private final Queue<Runnable> closers = new ConcurrentLinkedQueue<>();
+  private final Queue<Runnable> closers = new ConcurrentLinkedQueue<>();
 
   public Run(
       Allocator allocator, int threads, int batchRows, Path tempDirectory, Progress progress) {

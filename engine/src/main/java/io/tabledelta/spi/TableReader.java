@@ -58,8 +58,8 @@ public interface TableReader extends Headed, AutoCloseable {
 
   /**
    * For each split, the position of another reader's split that is stored as the very same batches,
-   * with the same cells in these columns; or else -1. None is given twice. Empty if there can be none. If there are any,
-   * scanning either reader must cost next to nothing until cells are read.
+   * with the same cells in these columns; or else -1. None is given twice. Empty if there can be
+   * none. If there are any, scanning either reader must cost next to nothing until cells are read.
    */
   default int[] findSplitsIn(TableReader other, int[] columns, int[] otherColumns) {
     return new int[0];

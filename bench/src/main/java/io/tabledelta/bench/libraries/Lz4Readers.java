@@ -7,8 +7,8 @@ import io.tabledelta.bench.data.Side;
 import io.tabledelta.bench.jmh.Timing;
 import io.tabledelta.connectors.format.BlockPool;
 import io.tabledelta.connectors.format.Codec;
-import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.Memory;
+import io.tabledelta.spi.Run;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -35,8 +35,8 @@ import org.openjdk.jmh.annotations.TearDown;
 public class Lz4Readers extends Timing {
   private static final int BYTES = 1 << 19;
 
-  private final Allocator allocator = new Allocator();
-  private final BlockPool pool = new BlockPool(allocator);
+  private final Run run = Run.withDefaults();
+  private final BlockPool pool = new BlockPool(run);
   private byte[] text = {};
   private byte[] frame = {};
   private long address;
@@ -51,13 +51,13 @@ public class Lz4Readers extends Timing {
       out.write(text);
     }
     frame = bytes.toByteArray();
-    address = allocator.allocate(frame.length).address();
+    address = run.allocator().allocate(frame.length).address();
     Memory.copy(frame, 0, address, frame.length);
   }
 
   @TearDown
   public void free() {
-    allocator.close();
+    run.close();
   }
 
   @Benchmark

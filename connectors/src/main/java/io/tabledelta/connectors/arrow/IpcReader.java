@@ -59,7 +59,7 @@ final class IpcReader implements BinaryTable.Reader {
     this.name = name;
     this.mapping = mapping;
     this.run = run;
-    this.pool = new BlockPool(run.allocator());
+    this.pool = new BlockPool(run);
     try {
       this.messages = Messages.of(mapping.segment());
       this.fields = messages.fields();

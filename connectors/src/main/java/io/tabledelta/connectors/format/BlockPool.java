@@ -3,30 +3,25 @@ package io.tabledelta.connectors.format;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.Block;
 import io.tabledelta.memory.Memory;
+import io.tabledelta.spi.Run;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Memory for a reader's decompressed data. It is used again once given back, because fresh memory
- * costs about as much in page faults as filling it does.
+ * Memory for a reader's decompressed data. It is used again once given back, by any reader of the
+ * run, because fresh memory costs about as much in page faults as filling it does.
  */
 public final class BlockPool implements AutoCloseable {
-  /** Not worth asking for the budget, which may take a while. */
-  private static final long FEW_BYTES = 1 << 20;
-
-  private static final long MOST_IDLE_BYTES = 256 << 20;
-  private static final int MOST_IDLE_BLOCKS = 1024;
 
   private final Allocator allocator;
   private final Set<Block> blocks = new HashSet<>();
-  private final List<Block> idle = new ArrayList<>();
-  private long idleBytes;
+  private final IdleBlocks idle;
 
-  public BlockPool(Allocator allocator) {
-    this.allocator = allocator;
+  public BlockPool(Run run) {
+    this.allocator = run.allocator();
+    this.idle = run.shared(IdleBlocks.class, () -> new IdleBlocks(allocator));
   }
 
   public Allocator allocator() {
@@ -46,12 +41,12 @@ public final class BlockPool implements AutoCloseable {
     /** The address of {@code size} bytes of any content. A word may overhang their end. */
     public long take(long size) {
       long needed = size + Long.BYTES;
-      Block block = takeIdle(needed);
+      Block block = idle.take(needed);
       if (block == null) {
         // A little more, so that it will also do for the next one like it.
         block = allocator.allocateUncleared(needed + needed / 32);
-        register(block);
       }
+      register(block);
       taken.add(block);
       return block.address();
     }
@@ -76,43 +71,21 @@ public final class BlockPool implements AutoCloseable {
     }
   }
 
-  private synchronized @Nullable Block takeIdle(long size) {
-    for (int i = idle.size() - 1; i >= 0; i--) {
-      if (idle.get(i).size() >= size && idle.get(i).size() <= size + size / 4) {
-        idleBytes -= idle.get(i).size();
-        return idle.remove(i);
-      }
-    }
-    return null;
-  }
-
   private synchronized void register(Block block) {
     blocks.add(block);
   }
 
   private synchronized void giveBack(Block block) {
-    if (!blocks.contains(block)) {
-      return;
-    }
-    idle.add(block);
-    idleBytes += block.size();
-    while ((idleBytes > FEW_BYTES && idleBytes > Math.min(MOST_IDLE_BYTES, allocator.budget() / 16))
-        || idle.size() > MOST_IDLE_BLOCKS) {
-      Block oldest = idle.removeFirst();
-      idleBytes -= oldest.size();
-      blocks.remove(oldest);
-      oldest.close();
+    if (blocks.remove(block)) {
+      idle.add(block);
     }
   }
 
-  /** Frees all memory, given back or not. */
+  /** Frees all its memory, and all that is idle. */
   @Override
   public synchronized void close() {
-    for (Block block : blocks) {
-      block.close();
-    }
+    blocks.forEach(Block::close);
     blocks.clear();
-    idle.clear();
-    idleBytes = 0;
+    idle.free();
   }
 }

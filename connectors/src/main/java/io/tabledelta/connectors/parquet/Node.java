@@ -21,6 +21,7 @@ import java.util.List;
  */
 record Node(
     Struct element,
+    String name,
     int definition,
     int repetition,
     int firstLeaf,
@@ -46,14 +47,11 @@ record Node(
       int repeated = repetition + (kind == Repetition.REPEATED ? 1 : 0);
       List<Node> children = children(element, rest, defined, repeated, leaf, depth + 1);
       int end = children.isEmpty() ? leaf + 1 : children.getLast().endLeaf;
-      nodes.add(new Node(element, defined, repeated, leaf, end, children));
+      nodes.add(
+          new Node(element, element.text(Element.NAME), defined, repeated, leaf, end, children));
       leaf = end;
     }
     return nodes;
-  }
-
-  String name() {
-    return element.text(Element.NAME);
   }
 
   boolean isLeaf() {

@@ -64,7 +64,7 @@ final class ParquetFile implements ParquetFiles.Reader {
     this.name = name;
     this.mapping = mapping;
     this.run = run;
-    this.pool = new BlockPool(run.allocator());
+    this.pool = new BlockPool(run);
     mapping.fetch(List.of(new Range(mapping.size() - TAIL_BYTES, mapping.size())));
     int footerBytes = footerBytes();
     this.dataBytes = mapping.size() - TRAILER_BYTES - footerBytes;

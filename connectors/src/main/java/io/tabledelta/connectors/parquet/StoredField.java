@@ -18,10 +18,15 @@ public record StoredField(String name, int id, List<StoredField> members) {
     return new StoredField(
         node.name(),
         (int) node.element().number(Spec.Element.FIELD_ID, NO_ID),
-        members.stream().map(StoredField::of).toList());
+        members.isEmpty() ? List.of() : members.stream().map(StoredField::of).toList());
   }
 
   public static boolean haveIds(List<StoredField> fields) {
-    return fields.stream().anyMatch(field -> field.id != NO_ID);
+    for (StoredField field : fields) {
+      if (field.id != NO_ID) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tabledelta.binary.MalformedException;
-import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.Memory;
+import io.tabledelta.spi.Run;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HexFormat;
@@ -20,10 +20,10 @@ class CodecTest {
   }
 
   private static String expand(Codec codec, byte[] bytes, int size) {
-    try (Allocator allocator = new Allocator()) {
-      long from = allocator.allocate(bytes.length).address();
+    try (Run run = Run.withDefaults()) {
+      long from = run.allocator().allocate(bytes.length).address();
       Memory.copy(bytes, 0, from, bytes.length);
-      long to = new BlockPool(allocator).lease().decompress(codec, from, bytes.length, size);
+      long to = new BlockPool(run).lease().decompress(codec, from, bytes.length, size);
       return new String(Memory.bytes(to, size), US_ASCII);
     }
   }

@@ -88,6 +88,24 @@ public record Column(
     return field.type();
   }
 
+  /** Whether no member was added, dropped, renamed or moved since a file was written. */
+  boolean hasMembersOf(StoredField stored) {
+    if (members.size() != stored.members().size()) {
+      return false;
+    }
+    for (int i = 0; i < members.size(); i++) {
+      Column member = members.get(i);
+      StoredField own = stored.members().get(i);
+      boolean isSame =
+          shape != Shape.STRUCT
+              || (member.findIn(stored.members()) == i && member.name().equals(own.name()));
+      if (!isSame || !member.hasMembersOf(own)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Its position among a file's fields, or -1. */
   int findIn(List<StoredField> stored) {
     boolean byId = isFoundById && StoredField.haveIds(stored);

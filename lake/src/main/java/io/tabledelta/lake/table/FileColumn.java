@@ -58,7 +58,7 @@ record FileColumn(
               .formatted(file.path(), column.name(), stored, type));
     }
     UnaryOperator<Object> conversion =
-        NestedProjection.isNeeded(column, field)
+        !column.hasMembersOf(field)
             ? value -> NestedProjection.apply(value.toString(), column, field)
             : stored.isHeldLike(type) ? null : value -> widen(value, type);
     return new FileColumn(column, position, stored, null, conversion);

@@ -27,9 +27,9 @@ public final class FileReader implements AutoCloseable {
   private final Path path;
   private final Run run;
   private final OpenFile open;
-private final ParquetFiles.Reader parquet;
+  private final ParquetFiles.Reader parquet;
   private final FileColumn[] columns;
-private final BitSet deleted;
+  private final BitSet deleted;
   private final List<Stretch> stretches = new ArrayList<>();
 
   /**
@@ -44,7 +44,7 @@ private final BitSet deleted;
     this.path = file.path();
     this.run = run;
     this.open = OpenFile.of(path, run);
-this.parquet = open.parquet();
+    this.parquet = open.parquet();
     try {
       List<StoredField> fields = open.fields();
       Map<Column, @Nullable Object> partition = file.partition();
@@ -59,9 +59,10 @@ this.parquet = open.parquet();
               .map(column -> FileColumn.of(column, file, partition, fields, parquet.schema()))
               .toArray(FileColumn[]::new);
       this.deleted = file.deletedRows(run);
-divide();
+      divide();
     } catch (RuntimeException | Error e) {
-      open.close(); throw e;
+      open.close();
+      throw e;
     }
   }
 
@@ -163,5 +164,7 @@ divide();
   }
 
   @Override
-  public void close() { open.close(); }
+  public void close() {
+    open.close();
+  }
 }

@@ -12,7 +12,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tabledelta.connectors.parquet.StoredField;
 import io.tabledelta.error.TableDeltaException;
 import java.io.UncheckedIOException;
-import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** Gives a nested value, which is read as JSON, the fields that the table now has. */
@@ -25,25 +24,6 @@ final class NestedProjection {
           .build();
 
   private NestedProjection() {}
-
-  /** Whether any field was added, dropped, renamed or moved since the file was written. */
-  static boolean isNeeded(Column column, StoredField stored) {
-    List<Column> members = column.members();
-    if (members.size() != stored.members().size()) {
-      return true;
-    }
-    for (int i = 0; i < members.size(); i++) {
-      Column member = members.get(i);
-      StoredField own = stored.members().get(i);
-      boolean isSame =
-          column.shape() != Column.Shape.STRUCT
-              || (member.findIn(stored.members()) == i && member.name().equals(own.name()));
-      if (!isSame || isNeeded(member, own)) {
-        return true;
-      }
-    }
-    return false;
-  }
 
   static String apply(String value, Column column, StoredField stored) {
     try {

@@ -24,7 +24,8 @@ final class OpenFile implements AutoCloseable {
 
   /** Each caller closes it once. */
   static OpenFile of(Path path, Run run) {
-    OpenFile file = run.shared(All.class, All::new).byPath.computeIfAbsent(path, _ -> new OpenFile());
+    OpenFile file =
+        run.shared(All.class, All::new).byPath.computeIfAbsent(path, _ -> new OpenFile());
     file.open(path, run);
     return file;
   }

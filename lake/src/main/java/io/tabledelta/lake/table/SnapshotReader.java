@@ -1,7 +1,4 @@
 package io.tabledelta.lake.table;
-import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Map;
 
 import io.tabledelta.column.Schema;
 import io.tabledelta.connectors.format.RemoteFile;
@@ -10,8 +7,11 @@ import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
 import io.tabledelta.spi.TableReader;
 import io.tabledelta.spi.Workers;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 
@@ -50,7 +50,9 @@ final class SnapshotReader implements TableReader {
   /** For each split, the position of its file in the snapshot. */
   int[] filesOfSplits() {
     return IntStream.range(0, files.size())
-        .flatMap(i -> IntStream.range(0, files.get(i).splitCount()).map(_ -> i)).toArray(); }
+        .flatMap(i -> IntStream.range(0, files.get(i).splitCount()).map(_ -> i))
+        .toArray();
+  }
 
   @Override
   public int[] findSplitsIn(TableReader other, int[] columns, int[] otherColumns) {
@@ -66,9 +68,11 @@ final class SnapshotReader implements TableReader {
     int[] found = new int[starts[files.size()]];
     for (int i = 0; i < files.size(); i++) {
       Integer same = unclaimed.remove(files.get(i).path());
-      boolean isShared = same != null && files.get(i).readsLike(theirs.files.get(same), columns, otherColumns);
+      boolean isShared =
+          same != null && files.get(i).readsLike(theirs.files.get(same), columns, otherColumns);
       for (int split = starts[i]; split < starts[i + 1]; split++) {
-        found[split] = isShared ? theirStarts[Objects.requireNonNull(same)] + split - starts[i] : -1;
+        found[split] =
+            isShared ? theirStarts[Objects.requireNonNull(same)] + split - starts[i] : -1;
       }
     }
     return found;
