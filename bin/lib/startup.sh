@@ -1,6 +1,18 @@
 # Sourced by bin/tabledelta. The JDK's AOT cache holds classes ready linked, which saves most of
 # the start-up. It fits one build on one JDK, so it is made where it is used, on first use.
 
+# Whether a diff of these two is likely to end before the optimizing compiler could repay its time:
+# they are small files, or versions of a table of modest size, which share most of their files.
+is_short_diff() {
+  if [ -n "$versions" ]; then
+    [ "${1%%#*}" = "${2%%#*}" ] && size=$(du -sk "${1%%#*}/" 2>/dev/null) &&
+      [ "${size%%[!0-9]*}" -le 524288 ]
+  else
+    [ -f "$1" ] && [ -f "$2" ] && [ -z "$(find -L "$1" "$2" -size +32768k \
+      -o -size +4096k ! -name '*.csv' ! -name '*.parquet' 2>&1)" ]
+  fi
+}
+
 # Sets startup_cache to the cache for $cached_path, which is $jar and perhaps $lake,
 # or to nothing if there can be none. If $versions names a table format, it is the one for its diffs.
 find_startup_cache() {

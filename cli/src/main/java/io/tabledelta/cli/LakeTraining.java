@@ -50,7 +50,7 @@ final class LakeTraining {
     } else {
       makeVersions(arguments[1], folder, err);
     }
-    Main.main(new String[] {"--version"});
+    Training.exit();
   }
 
   static void makeVersions(String format, Path folder, PrintWriter err) throws IOException {

@@ -66,6 +66,28 @@ class LauncherTest {
   }
 
   @Test
+  void comparesTwoVersionsFromACacheOfTheirOwn() throws Exception {
+    for (String file : List.of("old.csv", "new.csv")) {
+      new Command(
+              launcher, "merge", file, "--into=lake", "-k=id", "--create", "--table-format=delta")
+          .in(folder)
+          .run()
+          .assertStatus(0);
+    }
+
+    assertOneChange(
+        new Command(launcher, "diff", "lake#version=0", "lake", "-k=id", "--json")
+            .in(folder)
+            .with("TABLEDELTA_OPTS", "-Xlog:class+load:file=versions.log")
+            .run());
+
+    assertThat(folder.resolve("versions.log"))
+        .content()
+        .contains("io.tabledelta.lake.delta.DeltaLog source: shared objects file")
+        .doesNotContain("org.apache.iceberg.TableMetadata ");
+  }
+
+  @Test
   void rebuildsAfterAnEditEvenIfAKilledBuildLeftItsLock() throws Exception {
     String deadProcess = new Command("sh", "-c", "echo $$").run().out().strip();
     Files.createSymbolicLink(checkout.resolve(".build-lock"), Path.of(deadProcess));

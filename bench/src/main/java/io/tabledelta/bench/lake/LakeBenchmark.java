@@ -75,8 +75,13 @@ public final class LakeBenchmark implements Callable<Integer> {
                 .formatted(side, settings.data().file(pair, side, Format.PARQUET)));
       }
       create("customers", "true", FILES);
-      // The launcher trains its start-up cache for the lake now, and not in the first timing.
-      new ProcessBuilder(settings.tabledelta(List.of("merge", "--table-format=delta", "--version")))
+      trainCache("merge", "--table-format=delta", "--version");
+      trainCache("diff", table(), table(), "--version");
+    }
+
+    /** Has the launcher make its start-up cache for such commands now, not in the first timing. */
+    private void trainCache(String... arguments) throws IOException, InterruptedException {
+      new ProcessBuilder(settings.tabledelta(List.of(arguments)))
           .redirectOutput(ProcessBuilder.Redirect.DISCARD)
           .start()
           .waitFor();

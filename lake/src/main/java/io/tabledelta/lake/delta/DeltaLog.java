@@ -68,6 +68,7 @@ public record DeltaLog(Path folder) implements TableLog {
   List<DeltaFile> files(
       io.delta.kernel.Snapshot snapshot, List<Column> columns, DeltaEngine engine) {
     int[] partitioned = partitionColumns(snapshot, columns);
+    String root = root();
     List<DeltaFile> files = new ArrayList<>();
     for (FilteredColumnarBatch batch :
         snapshot.getScanBuilder().build().getScanFiles(engine).toInMemoryList()) {
@@ -82,7 +83,7 @@ public record DeltaLog(Path folder) implements TableLog {
           partition.put(column, DeltaTypes.parsePartition(text, column, engine.run()));
         }
         Path path = Storage.USUAL.path(InternalScanFileUtils.getAddFileStatus(row).getPath());
-        files.add(new DeltaFile(path, partition, add, root()));
+        files.add(new DeltaFile(path, partition, add, root));
       }
     }
     files.sort(

@@ -33,6 +33,8 @@ public final class Storage {
 
   private static final Pattern URL = Pattern.compile("(?s)(\\w[\\w+.-]+://[^/]*)(.*)");
 
+  private static final Pattern FILE_SCHEME = Pattern.compile("^file:(//(?=/))?(/(?=[A-Za-z]:))?");
+
   private final Map<String, String> settings;
   private final Map<String, ObjectFileSystem> buckets = new ConcurrentHashMap<>();
 
@@ -45,7 +47,7 @@ public final class Storage {
   public Path path(String location) {
     Matcher url = URL.matcher(location);
     if (location.startsWith("file:") || !url.matches()) {
-      return Path.of(location.replaceFirst("^file:(//(?=/))?(/(?=[A-Za-z]:))?", ""));
+      return Path.of(FILE_SCHEME.matcher(location).replaceFirst(""));
     }
     if (!Location.isObject(url.group(1))) {
       throw new TableDeltaException(

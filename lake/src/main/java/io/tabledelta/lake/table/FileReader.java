@@ -36,9 +36,10 @@ public final class FileReader implements AutoCloseable {
    * The live rows of one of the Parquet reader's batches.
    *
    * @param number that batch's position in the file
+   * @param firstRow the position in the file of that batch's first row
    * @param live the rows that are not deleted; null for all
    */
-  record Stretch(int number, int size, int @Nullable [] live) {}
+  record Stretch(int number, int firstRow, int size, int @Nullable [] live) {}
 
   FileReader(DataFile file, List<Column> wanted, Run run) {
     this.path = file.path();
@@ -103,12 +104,12 @@ public final class FileReader implements AutoCloseable {
       int first = end;
       end = Math.addExact(first, batches.get(number).size());
       if (next < 0 || next >= end) {
-        stretches.add(new Stretch(number, end - first, null));
+        stretches.add(new Stretch(number, first, end - first, null));
         continue;
       }
       int[] live = IntStream.range(0, end - first).filter(i -> !deleted.get(first + i)).toArray();
       if (live.length > 0) {
-        stretches.add(new Stretch(number, live.length, live));
+        stretches.add(new Stretch(number, first, live.length, live));
       }
       next = deleted.nextSetBit(end);
     }

@@ -63,11 +63,13 @@ final class FileScan {
 
   private final class LiveRows implements Batch {
     private final int number;
+    private final int firstRow;
     private final int size;
     private final int @Nullable [] live;
 
     LiveRows(Stretch stretch) {
       this.number = stretch.number();
+      this.firstRow = stretch.firstRow();
       this.size = stretch.size();
       this.live = stretch.live();
     }
@@ -146,6 +148,11 @@ final class FileScan {
       return number == other.number
           && storedRow(row) == other.storedRow(otherRow)
           && storedRow(row + count - 1) == other.storedRow(otherRow + count - 1);
+    }
+
+    @Override
+    public String locate(int row) {
+      return reader.path().getFileName() + ", row " + (firstRow + storedRow(row) + 1);
     }
 
     @Override
