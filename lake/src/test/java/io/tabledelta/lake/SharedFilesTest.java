@@ -94,7 +94,7 @@ class SharedFilesTest {
   private static Map<String, String> outputs(Object older, Object newer, String options)
       throws IOException {
     Path out = Files.createTempDirectory(folder, "out");
-    String command = "diff {} {}  --out {} --format csv --with-unchanged " + options;
+    String command = "diff {} {} --out {} --format csv --with-unchanged " + options;
     String printed = run(1, command, older, newer, out);
     Map<String, String> outputs = new TreeMap<>();
     outputs.put(
