@@ -80,8 +80,7 @@ class SharedFilesTest {
         "-k twice --duplicates pair",
         "-k taken --duplicates pair",
         "-k freed --duplicates pair",
-        "--exact",
-        "--columns note"
+        "--exact"
       })
   void everyOutputIsTheSame(String options) throws IOException {
     assertThat(outputs(table + LAST_APPEND, table, options))
@@ -111,6 +110,8 @@ class SharedFilesTest {
   void theCountsAreThoseOfTheLoads() {
     assertThat(run(1, "diff {} {} -k id", table + LAST_APPEND, table))
         .contains("New 10 ", "Changed 50 ", "Deleted 50 ", "Unchanged 24,900");
+    assertThat(run(1, "diff {} {} --columns note", table + LAST_APPEND, table))
+        .contains("New 60 ", "Deleted 100 ", "Unchanged 24,900");
   }
 
   @ParameterizedTest

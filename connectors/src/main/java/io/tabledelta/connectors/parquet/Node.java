@@ -27,6 +27,7 @@ record Node(
     int firstLeaf,
     int endLeaf,
     List<Node> children) {
+  private static final Physical[] PHYSICAL_TYPES = Physical.values();
 
   /** The table's columns, from the schema's elements in depth-first order. */
   static List<Node> columns(List<Struct> elements) {
@@ -112,8 +113,8 @@ record Node(
 
   Physical physical() {
     int type = element.count(Element.TYPE);
-    require(type < Physical.values().length, "a column has an unknown type");
-    return Physical.values()[type];
+    require(type < PHYSICAL_TYPES.length, "a column has an unknown type");
+    return PHYSICAL_TYPES[type];
   }
 
   /** The bytes that a leaf's value takes, or 0 for booleans and byte arrays. */

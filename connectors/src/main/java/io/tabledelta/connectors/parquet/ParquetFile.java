@@ -122,10 +122,10 @@ final class ParquetFile implements ParquetFiles.Reader {
     List<Node> nodes = new ArrayList<>();
     column.addLeavesTo(nodes);
     for (Node node : nodes) {
-      Leaf stored = new Leaf(node, column.isFlat(), ParquetTypes.decoding(node));
-      Decoding decoding = stored.decoding();
+      Decoding decoding = ParquetTypes.decoding(node);
       if (node.physical() == Physical.INT96) {
-        decoding = ParquetTypes.int96(int96Type(stored), place(column));
+        decoding =
+            ParquetTypes.int96(int96Type(new Leaf(node, column.isFlat(), decoding)), place(column));
       } else if (column.isFlat() && !metadata.isEmpty()) {
         decoding = Portable.PARQUET.restore(decoding, metadata.get(noteKey(column.name())));
       }
