@@ -40,6 +40,13 @@ public final class Selection implements AutoCloseable {
     ids[size++] = id;
   }
 
+  public void addRange(int firstId, int count) {
+    for (int i = 0; i < count; i++) {
+      ids[size + i] = firstId + i;
+    }
+    size += count;
+  }
+
   /** Replaces the cells with the rows' undecoded bytes. */
   public void readRecords(Cells into) {
     into.clear();

@@ -61,18 +61,26 @@ public class TableRows {
   public void read(int[] columns, int[] ids, int count, int[] scratch, Cells[] into) {
     touch(ids, count);
     for (int from = 0, to = 0; from < count; from = to) {
-      int batch = batchOf(ids[from]);
-      for (; to < count && batchOf(ids[to]) == batch; to++) {
-        scratch[to] = rowOf(ids[to]);
-      }
+      to = rowsInOneBatch(ids, from, count, scratch);
       if (ids[from] != NONE) {
-        batches[batch].read(columns, scratch, from, to, into);
+        batches[batchOf(ids[from])].read(columns, scratch, from, to, into);
       } else {
         for (Cells cells : into) {
           cells.addNulls(to - from);
         }
       }
     }
+  }
+
+  /**
+   * Sets the rows of the ids from {@code from} on that share a batch, and returns where they end.
+   */
+  private static int rowsInOneBatch(int[] ids, int from, int count, int[] rows) {
+    int to = from;
+    for (int batch = batchOf(ids[from]); to < count && batchOf(ids[to]) == batch; to++) {
+      rows[to] = rowOf(ids[to]);
+    }
+    return to;
   }
 
   /**

@@ -144,17 +144,14 @@ final class ComparePhase {
           IntConsumer copier =
               newCopies == null
                   ? position -> run.progress().advance(newer.parts[position].size)
-                  : newCopies.new Copier(id -> newer.link(id) != Link.IDENTICAL, true);
+                  : newCopies.new Copier(Link.ANY & ~Link.IDENTICAL, true);
           return position -> {
             filter.apply(position);
-            Part part = newer.parts[position];
-            for (int row = -1; (row = part.links.next(row + 1, Link.PAIRED)) < part.size; ) {
-              oldCopies.setPlace(part.partner(row), RowCopies.WANTED);
-            }
+            older.markDoubtful(newer.parts[position]);
             copier.accept(position);
           };
         });
-    oldCopies.copy(oldCopies::hasPlace, releases);
+    oldCopies.copy(Link.DOUBTFUL, releases);
     older.copies = oldCopies;
     newer.copies = newCopies;
   }

@@ -19,5 +19,13 @@ final class Link {
   /** A new row that was set aside for sharing its key. */
   static final int DUPLICATE = 16;
 
+  /**
+   * Beside {@link #PAIRED}: an old row that is to be copied, since it may differ from its partner.
+   */
+  static final int DOUBTFUL = 32;
+
+  /** Every row has one of these. */
+  static final int ANY = 0xFF;
+
   private Link() {}
 }

@@ -45,14 +45,14 @@ final class RowComparer {
     mark(part, Link.ALONE, ChangeKind.NEW, marks);
     mark(part, Link.DUPLICATE, ChangeKind.REJECTED, marks);
     mark(part, Link.SUPERSEDED, null, marks);
-    showUnmatched(false, part, position);
+    showUnmatched(false, position);
   }
 
   /** Marks the old rows that no new row has claimed. */
   void finishOld(int position) {
     Part part = pairs.oldSide.parts[position];
     mark(part, Link.ALONE, ChangeKind.DELETED, streams.batch(true, position));
-    showUnmatched(true, part, position);
+    showUnmatched(true, position);
   }
 
   private static void mark(Part part, int link, @Nullable ChangeKind kind, Marks marks) {
@@ -80,12 +80,9 @@ final class RowComparer {
   }
 
   /** Shows the tallies the cells of New or Deleted rows, while those may tell them something. */
-  private void showUnmatched(boolean isOld, Part part, int position) {
+  private void showUnmatched(boolean isOld, int position) {
     Selection rows = isOld ? pairs.older : pairs.newer;
-    rows.clear();
-    for (int row = -1; anyMatched && (row = part.links.next(row + 1, Link.ALONE)) < part.size; ) {
-      rows.add(Side.id(position, row));
-    }
+    (isOld ? pairs.oldSide : pairs.newSide).select(position, anyMatched ? Link.ALONE : 0, rows);
     UnsharedCells[] wanting = new UnsharedCells[columns.length];
     int[] wanted = new int[columns.length];
     int count = 0;

@@ -10,7 +10,6 @@ import io.tabledelta.spi.Run;
 import io.tabledelta.spill.PackedRows;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
-import java.util.function.IntPredicate;
 
 /**
  * Copies of a side's rows, each in one piece. Read at random, such a row costs a cache miss or two,
@@ -22,9 +21,6 @@ final class RowCopies {
 
   /** Beside reading a longer row, finding it costs nothing. */
   static final int LONGEST_ROW = 1 << 18;
-
-  /** The place of a row that is yet to be copied. */
-  static final long WANTED = 1;
 
   final int[] columns;
   final PackedRows packing;
@@ -60,7 +56,7 @@ final class RowCopies {
   /** Copies every row, and releases the batches. */
   static RowCopies ofAll(Side side, int[] columns, Run run) {
     RowCopies copies = new RowCopies(side, columns, run);
-    copies.copy(_ -> true, true);
+    copies.copy(Link.ANY, true);
     return copies;
   }
 
@@ -85,43 +81,48 @@ final class RowCopies {
     }
   }
 
-  /** Copies some rows, and may release the batches. */
-  void copy(IntPredicate wanted, boolean releases) {
+  /** Copies the rows that have one of these links, and may release the batches. */
+  void copy(int links, boolean releases) {
     run.progress().phase("Copying", side.rows);
-    side.forEachPart(run, () -> new Copier(wanted, releases));
+    side.forEachPart(run, () -> new Copier(links, releases));
   }
 
   /** Copies some rows of each part whose position it is given. For one thread. */
   final class Copier implements IntConsumer {
-    private final IntPredicate wanted;
+    private final int links;
     private final boolean releases;
     private final Selection rows = new Selection(side, run.allocator());
     private final Region region = Region.hot(run.allocator());
     private final long[] sizes = new long[Batch.MAX_ROWS];
 
-    Copier(IntPredicate wanted, boolean releases) {
-      this.wanted = wanted;
+    Copier(int links, boolean releases) {
+      this.links = links;
       this.releases = releases;
     }
 
     @Override
     public void accept(int position) {
-      side.selectWhere(position, wanted, rows);
+      side.select(position, links, rows);
       Cells[] cells = rows.read(columns);
       packing.measure(cells, rows.size, sizes);
       if (addresses[position] == 0) {
         layOut(position);
       }
-      for (int row = 0; row < rows.size; row++) {
-        long place = strides[position] > 0 ? place(rows.ids[row]) : allocate(row);
-        if (place != 0) {
-          packing.pack(cells, row, place);
-        }
-      }
+      pack(cells, strides[position] > 0);
       if (releases) {
         side.parts[position].batch.release();
       }
       run.progress().advance(side.parts[position].size);
+    }
+
+    /** With this loop in its caller, the JVM would compile that with the whole reader inlined. */
+    private void pack(Cells[] cells, boolean isEven) {
+      for (int row = 0; row < rows.size; row++) {
+        long place = isEven ? place(rows.ids[row]) : allocate(row);
+        if (place != 0) {
+          packing.pack(cells, row, place);
+        }
+      }
     }
 
     /** Spaces a whole part's rows evenly, which saves a miss, unless that wastes much memory. */
@@ -142,10 +143,6 @@ final class RowCopies {
       setPlace(rows.ids[row], place);
       return place;
     }
-  }
-
-  boolean hasPlace(int id) {
-    return place(id) != 0;
   }
 
   long place(int id) {

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntConsumer;
-import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -91,13 +90,23 @@ final class Side extends TableRows {
     return row;
   }
 
-  /** Selects some rows of a part, by their ids. */
-  void selectWhere(int position, IntPredicate wanted, Selection into) {
+  /** Selects the rows of a part that have one of these links. */
+  void select(int position, int links, Selection into) {
+    Part part = parts[position];
     into.clear();
-    for (int id = id(position, 0), end = id + parts[position].size; id < end; id++) {
-      if (wanted.test(id)) {
-        into.add(id);
+    if (links == Link.ANY) {
+      into.addRange(id(position, 0), part.size);
+    } else {
+      for (int row = -1; (row = part.links.next(row + 1, links)) < part.size; ) {
+        into.add(id(position, row));
       }
+    }
+  }
+
+  /** Old side: marks the partners of a new part's rows that may differ. */
+  void markDoubtful(Part newPart) {
+    for (int row = -1; (row = newPart.links.next(row + 1, Link.PAIRED)) < newPart.size; ) {
+      setLink(newPart.partner(row), Link.PAIRED | Link.DOUBTFUL);
     }
   }
 

@@ -53,6 +53,7 @@ final class SpilledOldRows {
   private void assign(Side newer, long doubtful, int partitions) {
     long seen = 0;
     for (Part part : newer.parts) {
+      older.markDoubtful(part);
       for (int row = -1; (row = part.links.next(row + 1, Link.PAIRED)) < part.size; ) {
         copies.setPlace(part.partner(row), seen++ * partitions / doubtful + 1);
       }
@@ -66,7 +67,7 @@ final class SpilledOldRows {
           Selection selection = new Selection(older, run.allocator());
           Rows packed = Rows.empty(COPIES, run.allocator());
           return position -> {
-            older.selectWhere(position, copies::hasPlace, selection);
+            older.select(position, Link.DOUBTFUL, selection);
             packed.clear();
             into.add(packed.columns(), pack(selection, packed));
             older.parts[position].batch.release();
