@@ -148,35 +148,38 @@ final class RecordScanner {
             && Memory.getByte(position - 2) == delimiter);
   }
 
-  /** Passes a quoted field, and those that follow it at once. */
+  /**
+   * Passes a quoted field, and those that follow it at once. A field has closed at the first other
+   * byte after an odd number of quotes, so doubled ones cost no branch.
+   */
   private long skipQuoted(long first) {
     long opening = first;
     long position = opening + 1;
-    while (position < end) {
+    long oddBefore = 0;
+    while (position <= end) {
       long word = Words.at(position, end);
-      long stops = (separators(word, quotes) | separators(word, 0) | word) & HIGH;
+      long found = separators(word, quotes) & ~word;
+      long odd = found * ONES ^ oddBefore;
+      long stops = ((odd & ~found) | separators(word, 0) | word) & HIGH;
       if (stops == 0) {
         position += Long.BYTES;
+        oddBefore = odd >> 63;
         continue;
       }
       position += Words.index(stops);
-      byte stop = Memory.getByte(position);
-      if (stop != quote) {
+      oddBefore = 0;
+      byte stop = position < end ? Memory.getByte(position) : (byte) '\n';
+      if ((odd & stops & -stops) == 0) {
         tame &= stop != 0;
         position = stop == 0 ? position + 1 : skipBeyondAscii(position, true);
-        continue;
-      }
-      byte next = position + 1 < end ? Memory.getByte(position + 1) : (byte) '\n';
-      if (next == quote) {
-        position += 2;
-      } else if (next != delimiter) {
-        return requireFieldEnd(opening, position + 1);
-      } else if (position + 2 < end && Memory.getByte(position + 2) == quote) {
+      } else if (stop != delimiter) {
+        return requireFieldEnd(opening, position);
+      } else if (position + 1 < end && Memory.getByte(position + 1) == quote) {
         separators++;
-        opening = position + 2;
+        opening = position + 1;
         position = opening + 1;
       } else {
-        return position + 1;
+        return position;
       }
     }
     throw new Fault(
