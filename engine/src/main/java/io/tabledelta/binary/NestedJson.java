@@ -93,6 +93,16 @@ public final class NestedJson {
     }
   }
 
+  /** Makes a cell of each of so many lists, whose items end at {@code first + ends[i]}. */
+  public void lists(Cells items, int first, int[] ends, int count) {
+    for (int i = 0, from = first; i < count; from = first + ends[i++]) {
+      open('[');
+      values(items, from, first + ends[i]);
+      close(']');
+      endValue();
+    }
+  }
+
   private void spell(Cells cells, int row, Kind kind) {
     if (kind == Kind.TEXT && needsNoEscape(cells.address(row), cells.length(row))) {
       text.add('"');

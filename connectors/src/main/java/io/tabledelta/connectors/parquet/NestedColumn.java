@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Puts the values of a nested column together from its leaves, row after row, as JSON. */
 final class NestedColumn implements AutoCloseable {
   private static final int VALUES_AT_ONCE = 256;
+  private static final int FETCHED_AT_ONCE = 8 * VALUES_AT_ONCE;
   private static final String FAULT = "the parts of a nested value do not fit together";
 
   private final Node column;
@@ -26,6 +27,8 @@ final class NestedColumn implements AutoCloseable {
   /** Writes the next row. */
   private final Runnable writer;
 
+  private final boolean isPlainList;
+
   NestedColumn(Node column, List<Chunk> leaves, Allocator allocator) {
     this.column = column;
     this.cursors =
@@ -34,13 +37,20 @@ final class NestedColumn implements AutoCloseable {
     this.rows = new Cells(ColumnType.JSON, allocator);
     this.json = new NestedJson(rows);
     this.writer = field(column);
+    this.isPlainList =
+        !column.isRepeated()
+            && column.isList()
+            && column.item().isLeaf()
+            && column.item().repetition() == 1;
   }
 
   /** The next rows, as the only column of a batch. */
   Batch next(int size) {
     rows.clear();
     while (rows.size() < size) {
-      addNextRow();
+      if (!isPlainList || !cursors[0].writeLists(json, size - rows.size())) {
+        addNextRow();
+      }
     }
     json.flush();
     return new StoredBatch(new Cells[] {rows}, size, allocator);
@@ -172,6 +182,9 @@ final class NestedColumn implements AutoCloseable {
     private int first;
     private int value;
 
+    /** For some lists, after how many values each ends. */
+    private final int[] ends = new int[VALUES_AT_ONCE];
+
     Cursor(Chunk chunk, Allocator allocator) {
       this.chunk = chunk;
       this.pages = chunk.pages().iterator();
@@ -223,15 +236,48 @@ final class NestedColumn implements AutoCloseable {
 
     void write(NestedJson json, int count) {
       MalformedException.require(definition() == present, FAULT);
+      int from = fetch(count);
+      json.values(values, from, from + count);
+      value += count;
+      pass(count);
+    }
+
+    /**
+     * Where each row is a list of this leaf, writes up to so many at once. It stops before one that
+     * is empty, has a NULL or may leave the page, and returns false if that is the first.
+     */
+    boolean writeLists(NestedJson json, int most) {
+      int lists = findEnds(most);
+      if (lists == 0) {
+        return false;
+      }
+      int count = ends[lists - 1];
+      json.lists(values, fetch(count), ends, lists);
+      value += count;
+      pass(count);
+      return true;
+    }
+
+    private int findEnds(int most) {
+      DecodedPage levels = decoded();
+      int last = Math.min(entries - 1, entry + VALUES_AT_ONCE);
+      int lists = 0;
+      for (int at = entry; at < last && lists < most && levels.definition(at) == present; at++) {
+        ends[lists] = at + 1 - entry;
+        lists += 1 - levels.repetition(at + 1);
+      }
+      return lists;
+    }
+
+    /** Has the next so many values among {@link #values}, and returns where they start. */
+    private int fetch(int count) {
       if (value + count - first > values.size()) {
         first = value;
         values.clear();
-        int fetched = Math.min(VALUES_AT_ONCE, decoded().readable() - first);
+        int fetched = Math.min(FETCHED_AT_ONCE, decoded().readable() - first);
         decoded().read(first, Batch.EveryRow.ROWS, 0, fetched, values);
       }
-      json.values(values, value - first, value - first + count);
-      value += count;
-      pass(count);
+      return value - first;
     }
 
     /** Passes an entry that stands for a NULL or an empty list. */
