@@ -73,9 +73,10 @@ public final class RowMarks implements AutoCloseable {
       int from = side.comparedPositions[position];
       if (from != TableRows.NONE) {
         share(batch, compared, compared.index(isOld, from));
-      } else if (firstOfSize.putIfAbsent(size, batch) instanceof Integer first) {
-        share(batch, this, first);
+      } else if (firstOfSize.containsKey(size)) {
+        share(batch, this, firstOfSize.get(size));
       } else {
+        firstOfSize.put(size, batch);
         marks[batch] = Marks.allocate(size, region);
         marks[batch].fill(of(isOld ? null : ChangeKind.UNCHANGED));
         counts[batch] = marks[batch].countEachBit();

@@ -43,11 +43,6 @@ public final class NumberKeys {
     return (hash ^ (hash >>> 32)) * UNMIX;
   }
 
-  /** Deals hashes out evenly, in a way that leaves each partition's own index evenly filled. */
-  public static int partition(long hash, int count) {
-    return (int) Math.unsignedMultiplyHigh(hash * MIX, count);
-  }
-
   private static long parse(long address, int length) {
     return length <= 0 || length > 2 * Long.BYTES ? NO_NUMBER : Digits.number(address, length);
   }

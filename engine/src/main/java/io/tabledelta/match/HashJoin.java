@@ -15,18 +15,13 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Matches rows by their keys' hashes, in memory: two whole tables, or one partition of them. It
- * uses one index, or else a {@link RadixJoin}. Closing it frees the parts that it made.
+ * Matches rows by their keys' hashes, in memory: through one index, or else a {@link RadixJoin}.
  */
-final class HashJoin implements AutoCloseable {
-  /** The most memory that an old row takes: its hash, its slots and its fingerprint. */
-  static final int ROW_BYTES = Long.BYTES + KeyIndex.ROW_BYTES + FingerprintFilter.BYTES;
-
+final class HashJoin {
   private final boolean filters;
   private final Run run;
-  private final Queue<Region> regions = new ConcurrentLinkedQueue<>();
 
-  /** Those of the regions that are needed only while rows are matched. */
+  /** What holds the old rows' hashes, which are needed only while rows are matched. */
   private final Queue<Region> hashRegions = new ConcurrentLinkedQueue<>();
 
   /** If it {@code filters}, the hashes that it is given include fingerprints. */
@@ -37,8 +32,9 @@ final class HashJoin implements AutoCloseable {
 
   /** Takes in old batches, for one thread. */
   Function<Batch, Part> oldScanner(Function<Batch, Hashes> hasher) {
-    Region hot = regionForHashes();
-    Region cold = own(new Region(run.allocator()));
+    Region hot = Region.hot(run.allocator());
+    Region cold = new Region(run.allocator());
+    hashRegions.add(hot);
     return batch -> {
       Hashes hashes = hasher.apply(batch);
       Part part = new Part(batch, true, cold);
@@ -58,14 +54,14 @@ final class HashJoin implements AutoCloseable {
     }
   }
 
-  /** Matches two whole tables, in the way that suits their order, and frees their hashes. */
-  Matched matchTables(
+  /** Matches the tables, in the way that suits their order, and frees their hashes. */
+  Matched match(
       Side older, Input newer, List<Split> splits, Supplier<Function<Batch, Hashes>> hashers) {
     Matched matched =
         splits.isEmpty() || !RadixJoin.suits(older, newer, filters, run)
-            ? match(older, newer, splits, hashers)
+            ? matchByIndex(older, newer, splits, hashers)
             : matchByOrder(older, newer, splits, hashers);
-    hashRegions.forEach(Region::close);
+    freeHashes();
     return matched;
   }
 
@@ -77,12 +73,12 @@ final class HashJoin implements AutoCloseable {
     return first.isEmpty()
             || RowOrder.seemsShared(
                 older, hashers.get().apply(first.getFirst()).keys(), first.getFirst().size())
-        ? match(older, newer, all, hashers)
-        : new RadixJoin(older, filters, run).match(newer, all, hashers, this::regionForHashes);
+        ? matchByIndex(older, newer, all, hashers)
+        : RadixJoin.inMemory(older, filters, run).match(newer, all, hashers);
   }
 
   /** Indexes the old side, and scans the new side against it. */
-  Matched match(
+  private Matched matchByIndex(
       Side older, Input newer, List<Split> splits, Supplier<Function<Batch, Hashes>> hashers) {
     CollisionGroups collisions = new CollisionGroups(run);
     try (KeyIndex index = collisions.indexOld(older)) {
@@ -98,7 +94,7 @@ final class HashJoin implements AutoCloseable {
       Side older, KeyIndex index, Function<Batch, Hashes> hasher) {
     Prober prober = new Prober(older, index);
     FingerprintFilter filter = new FingerprintFilter(older);
-    Region region = own(new Region(run.allocator()));
+    Region region = new Region(run.allocator());
     return batch -> {
       Hashes hashes = hasher.apply(batch);
       Part part = new Part(batch, false, region);
@@ -110,19 +106,7 @@ final class HashJoin implements AutoCloseable {
     };
   }
 
-  private Region regionForHashes() {
-    Region region = own(Region.hot(run.allocator()));
-    hashRegions.add(region);
-    return region;
-  }
-
-  private Region own(Region region) {
-    regions.add(region);
-    return region;
-  }
-
-  @Override
-  public void close() {
-    regions.forEach(Region::close);
+  void freeHashes() {
+    hashRegions.forEach(Region::close);
   }
 }

@@ -32,20 +32,16 @@ final class Hashers {
 
   /** Hashes keys, and fingerprints rows if that is cheap. */
   Function<Batch, Hashes> forMatching(boolean isOld) {
-    return fingerprintsAreCheap ? whole(isOld) : ofKeys(isOld);
+    return of(isOld, fingerprintsAreCheap);
   }
 
-  /** Hashes keys alone. */
-  Function<Batch, Hashes> ofKeys(boolean isOld) {
-    return hasher(isOld)::hashKeys;
+  /** Hashes keys, and perhaps fingerprints rows. */
+  Function<Batch, Hashes> of(boolean isOld, boolean withFingerprints) {
+    RowHasher hasher = hasher(isOld);
+    return withFingerprints ? hasher::hash : hasher::hashKeys;
   }
 
-  /** Hashes keys and fingerprints rows. */
-  Function<Batch, Hashes> whole(boolean isOld) {
-    return hasher(isOld)::hash;
-  }
-
-  /** As {@link #whole}, but quicker for what both sides store alike. Each must have rows. */
+  /** Fingerprints rows, and quickly what both sides store alike. Each must have rows. */
   Function<Batch, Hashes> forFiltering(boolean isOld, Matched matched) {
     Batch older = matched.older().parts[0].batch;
     Batch newer = matched.newer().parts[0].batch;

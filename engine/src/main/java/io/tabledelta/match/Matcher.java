@@ -46,14 +46,21 @@ final class Matcher {
     new Workers(together ? steps.length : 1).run(steps);
     Side oldSide = Objects.requireNonNull(scanned.get());
     List<Split> newSplits = Objects.requireNonNull(fetched.get());
-    run.progress().phase("Matching", together ? -1 : newer.reader().estimatedRows());
-    if (fits) {
-      return join.matchTables(oldSide, newer, newSplits, () -> hashers.forMatching(false));
+    long newRows = together ? -1 : newer.reader().estimatedRows();
+    if (!fits) {
+      return matchSpilling(oldSide, newSplits, newRows);
     }
-    join.close();
-    return new PartitionedJoin(
-            comparison, oldSide.batches(), Scans.fetch(newSplits, run), hashers, run)
-        .match();
+    run.progress().phase("Matching", newRows);
+    return join.match(oldSide, newer, newSplits, () -> hashers.forMatching(false));
+  }
+
+  /** Rows are fingerprinted at once, since there will be no room to filter them later. */
+  private Matched matchSpilling(Side oldSide, List<Split> newSplits, long newRows) {
+    join.freeHashes();
+    boolean filters = !comparison.settings().exact;
+    RadixJoin radix = RadixJoin.spilling(oldSide, filters, () -> hashers.of(true, filters), run);
+    run.progress().phase("Matching", newRows);
+    return radix.match(comparison.newer(), newSplits, () -> hashers.of(false, filters));
   }
 
   private static long total(Input first, @Nullable Input second) {

@@ -19,7 +19,7 @@ final class Part {
 
   /**
    * The hashes of the keys, while rows are matched. Old side: of every row. New side: of the
-   * unmatched rows. A {@link RadixJoin} has its entries here.
+   * unmatched rows. A {@link RadixJoin} may put an old part's entries here.
    */
   long hashes;
 

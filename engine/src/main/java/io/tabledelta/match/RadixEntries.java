@@ -4,22 +4,27 @@ import io.tabledelta.column.Batch;
 import io.tabledelta.memory.Memory;
 
 /**
- * The layout of a part's entries in a {@link RadixJoin}: one for each row, from {@link Part#hashes}
- * on, in the order of their partitions. An entry is a word, with the key's hash above the row's
- * position in the part, and then any fingerprint. Once a new row is matched, its partner and its
- * link take the place of the hash.
+ * The layout of the entries of a {@link RadixJoin}, one for each row. An entry is a word, and then
+ * any fingerprint. The word is the key's hash above the row's id in its {@link Segment}. Once a new
+ * row is matched, its partner and its link take the place of the hash.
  *
- * @param bits how many of a hash's highest bits are its partition: 1 or more
+ * @param partitionBits how many of a hash's highest bits are its partition: 1 or more
+ * @param partBits how many bits number the parts of a segment: up to 12
  */
-record RadixEntries(int bits, boolean hasFingerprints) {
+record RadixEntries(int partitionBits, int partBits, boolean hasFingerprints) {
   static final int LOW = Long.BYTES;
   static final int HIGH = 2 * Long.BYTES;
+  private static final int LINK_SHIFT = Integer.SIZE - Byte.SIZE;
 
-  private static final long ROW = Batch.MAX_ROWS - 1;
-  private static final int LINK_SHIFT = Short.SIZE;
+  /**
+   * The entries of a few parts, in the order of their partitions.
+   *
+   * @param bounds where each partition starts among the entries, and where the last ends
+   */
+  record Segment(Part[] parts, long address, int[] bounds) {}
 
   int partitions() {
-    return 1 << bits;
+    return 1 << partitionBits;
   }
 
   int entryBytes() {
@@ -30,63 +35,37 @@ record RadixEntries(int bits, boolean hasFingerprints) {
     return Long.BYTES + (hasFingerprints ? FingerprintFilter.BYTES : 0);
   }
 
-  private int partition(long hash) {
-    return (int) (hash >>> (Long.SIZE - bits));
+  int partition(long word) {
+    return (int) (word >>> (Long.SIZE - partitionBits));
   }
 
-  /** Writes a part's entries, and returns where each partition starts among them, and their end. */
-  char[] write(Part part, Hashes hashes) {
-    char[] bounds = new char[partitions() + 1];
-    count(hashes.keys(), part.size, bounds);
-    for (int partition = 1; partition < bounds.length; partition++) {
-      bounds[partition] += bounds[partition - 1];
-    }
-    scatter(hashes, part.size, bounds, part.hashes);
-    return bounds;
+  int idBits() {
+    return partBits + Batch.ROW_BITS;
   }
 
-  private void count(long[] keys, int size, char[] counts) {
-    for (int row = 0; row < size; row++) {
-      counts[partition(keys[row])]++;
-    }
+  long hash(long word) {
+    return word & -1L << idBits();
   }
 
-  /** Fills each partition from its end, which leaves its start there. */
-  private void scatter(Hashes hashes, int size, char[] ends, long first) {
-    long[] keys = hashes.keys();
-    long[] low = hashes.low();
-    long[] high = hashes.high();
-    long bytes = entryBytes();
-    for (int row = 0; row < size; row++) {
-      long entry = first + bytes * --ends[partition(keys[row])];
-      Memory.putLong(entry, hash(keys[row]) | row);
-      if (hasFingerprints) {
-        Memory.putLong(entry + LOW, low[row]);
-        Memory.putLong(entry + HIGH, high[row]);
-      }
-    }
-  }
-
-  static long hash(long word) {
-    return word & ~ROW;
-  }
-
-  static int row(long word) {
-    return (int) (word & ROW);
+  int id(long word) {
+    return (int) word & ~(-1 << idBits());
   }
 
   /** The word of a new row that has been matched. */
-  static long outcome(long word, int partner, int link) {
-    return (long) partner << Integer.SIZE | (long) link << LINK_SHIFT | row(word);
+  long outcome(long word, int partner, int link) {
+    return (long) partner << Integer.SIZE | (long) link << LINK_SHIFT | id(word);
   }
 
-  /** Gives each row of a new part the outcome that its entry has. */
-  void readOutcomes(Part part) {
+  /** Gives each new row of a segment the outcome that its entry has. */
+  void readOutcomes(Segment segment) {
+    Part[] parts = segment.parts();
     long bytes = entryBytes();
-    for (int i = 0; i < part.size; i++) {
-      long word = Memory.getLong(part.hashes + bytes * i);
-      part.setPartner(row(word), (int) (word >> Integer.SIZE));
-      part.links.set(row(word), (int) word >> LINK_SHIFT);
+    for (int i = 0, size = segment.bounds()[partitions()]; i < size; i++) {
+      long word = Memory.getLong(segment.address() + bytes * i);
+      Part part = parts[Side.batchOf(id(word))];
+      int row = Side.rowOf((int) word);
+      part.setPartner(row, (int) (word >> Integer.SIZE));
+      part.links.set(row, (int) word >>> LINK_SHIFT);
     }
   }
 }

@@ -2,20 +2,26 @@ package io.tabledelta.match;
 
 import io.tabledelta.column.Batch;
 import io.tabledelta.index.KeyIndex;
+import io.tabledelta.match.RadixEntries.Segment;
+import io.tabledelta.memory.Allocator;
+import io.tabledelta.memory.Block;
 import io.tabledelta.memory.Region;
 import io.tabledelta.scan.Input;
 import io.tabledelta.scan.Scans;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * Matches large tables whose rows are in different orders, where every use of one index would miss
- * the cache. Each part sorts its own hashes into partitions, and each partition is matched in a
- * table that fits the cache. So it needs the new side's hashes in memory too.
+ * Matches tables for which one index would miss the cache, or not fit in memory. Each thread sorts
+ * its rows' hashes by partition, a segment at a time, and each partition is then matched in a small
+ * table. Segments past the budget are mapped from a file, and each is read from start to end. The
+ * rows stay where they are, and so keep their order.
  */
 final class RadixJoin {
   /** For fewer rows than so many full batches have, one index is as quick. */
@@ -23,22 +29,47 @@ final class RadixJoin {
 
   private static final int BATCHES_IN_A_PARTITION = 8;
 
-  /** With more partitions, a part would have too few entries in each to be worth a cache miss. */
+  /**
+   * With more partitions, a segment would have too few entries in each to be worth a cache miss.
+   */
   private static final int MOST_BITS = 9;
 
-  private record Sorted(Part part, char[] bounds) {}
+  private static final int MOST_BITS_SPILLED = 12;
+
+  /**
+   * In memory a segment is sorted in the cache. On disk it is 6 MB, many times what is read ahead.
+   */
+  private static final int PART_BITS = 2;
+
+  private static final int PART_BITS_SPILLED = 6;
 
   private final Side older;
   private final RadixEntries layout;
+  private final boolean spills;
   private final Run run;
+  private final Queue<RadixSorter> sorters = new ConcurrentLinkedQueue<>();
+  private final Queue<Block> blocks = new ConcurrentLinkedQueue<>();
 
-  /** The old side's parts must have their hashes, and room after them for any fingerprints. */
-  RadixJoin(Side older, boolean hasFingerprints, Run run) {
+  private RadixJoin(Side older, boolean hasFingerprints, boolean spills, Run run) {
     long partitions = older.rows / run.batchRows() / BATCHES_IN_A_PARTITION;
-    int bits = Long.numberOfTrailingZeros(Long.highestOneBit(partitions));
+    long partsInBudget =
+        run.allocator().budget()
+            / 4
+            / run.workers().threads()
+            / Batch.MAX_ROWS
+            / RadixEntries.bytes(true);
     this.older = older;
-    this.layout = new RadixEntries(Math.min(bits, MOST_BITS), hasFingerprints);
+    this.layout =
+        new RadixEntries(
+            bits(partitions, spills ? MOST_BITS_SPILLED : MOST_BITS),
+            bits(partsInBudget, spills ? PART_BITS_SPILLED : PART_BITS),
+            hasFingerprints);
+    this.spills = spills;
     this.run = run;
+  }
+
+  private static int bits(long count, int most) {
+    return Math.clamp(Long.SIZE - 1 - Long.numberOfLeadingZeros(count), 1, most);
   }
 
   /**
@@ -52,58 +83,101 @@ final class RadixJoin {
         && run.allocator().hasRoom(2 * newRows * RadixEntries.bytes(hasFingerprints));
   }
 
-  /** Each thread's entries go to one of the {@code regions}. */
-  Matched match(
-      Input input,
-      List<Split> splits,
-      Supplier<Function<Batch, Hashes>> hashers,
-      Supplier<Region> regions) {
-    RadixPartitions oldEntries = sortOld();
-    List<Sorted> sorted =
-        Scans.collect(splits, run, () -> newScanner(hashers.get(), regions.get()));
-    Side newer = new Side(input, sorted.stream().map(Sorted::part).toList());
-    RadixPartitions newEntries =
-        new RadixPartitions(newer, sorted.stream().map(Sorted::bounds).toList(), layout);
-    CollisionGroups collisions = new CollisionGroups(run);
-    run.workers()
-        .forEachInRanges(
-            layout.partitions(),
-            () -> {
-              RadixTable table = new RadixTable(older, layout.hasFingerprints(), collisions);
-              return partition -> table.match(partition, oldEntries, newEntries);
-            });
-    newer.forEachPart(run, () -> position -> layout.readOutcomes(newer.parts[position]));
-    return new Matched(older, newer, collisions.buckets(), layout.hasFingerprints());
-  }
-
-  /** Turns the old side's hashes and fingerprints into entries, where they lie. */
-  private RadixPartitions sortOld() {
-    char[][] bounds = new char[older.parts.length][];
+  /** Turns the hashes and fingerprints that the old parts keep into entries, where they lie. */
+  static RadixJoin inMemory(Side older, boolean hasFingerprints, Run run) {
+    RadixJoin join = new RadixJoin(older, hasFingerprints, false, run);
     older.forEachPart(
         run,
         () -> {
+          RadixSorter sorter = join.newSorter();
           Hashes hashes =
               new Hashes(
                   new long[Batch.MAX_ROWS], new long[Batch.MAX_ROWS], new long[Batch.MAX_ROWS]);
           return position -> {
             Part part = older.parts[position];
             part.readHashes(hashes.keys());
-            if (layout.hasFingerprints()) {
+            if (hasFingerprints) {
               FingerprintFilter.read(part, hashes);
             }
-            bounds[position] = layout.write(part, hashes);
-            part.links.fill(Link.PAIRED);
+            sorter.add(part, hashes);
+            sorter.sortTo(part.hashes);
           };
         });
-    return new RadixPartitions(older, Arrays.asList(bounds), layout);
+    return join;
   }
 
-  private Function<Batch, Sorted> newScanner(Function<Batch, Hashes> hasher, Region entries) {
-    Region lasting = new Region(run.allocator());
+  /** For old parts that had no room to keep their hashes. */
+  static RadixJoin spilling(
+      Side older, boolean hasFingerprints, Supplier<Function<Batch, Hashes>> hashers, Run run) {
+    RadixJoin join = new RadixJoin(older, hasFingerprints, true, run);
+    run.progress().phase("Spilling", older.rows);
+    older.forEachPart(
+        run,
+        () -> {
+          RadixSorter sorter = join.newSorter();
+          Function<Batch, Hashes> hasher = hashers.get();
+          return position -> {
+            join.add(older.parts[position], hasher, sorter);
+            run.progress().advance(older.parts[position].size);
+          };
+        });
+    return join;
+  }
+
+  /** Scans the new side, and matches it. Only once. */
+  Matched match(Input input, List<Split> splits, Supplier<Function<Batch, Hashes>> hashers) {
+    RadixPartitions oldEntries = finishSorting(older);
+    Side newer = new Side(input, Scans.collect(splits, run, () -> newScanner(hashers.get())));
+    RadixPartitions newEntries = finishSorting(newer);
+    CollisionGroups collisions = new CollisionGroups(run);
+    older.forEachPart(run, () -> position -> older.parts[position].links.fill(Link.PAIRED));
+    run.workers()
+        .forEachInRanges(
+            layout.partitions(),
+            () -> {
+              RadixTable table = new RadixTable(older, layout, collisions);
+              return partition -> table.match(partition, oldEntries, newEntries);
+            });
+    Segment[] matched = newEntries.segments;
+    run.workers().forEachInRanges(matched.length, () -> i -> layout.readOutcomes(matched[i]));
+    blocks.forEach(Block::close);
+    return new Matched(older, newer, collisions.buckets(), layout.hasFingerprints());
+  }
+
+  private Function<Batch, Part> newScanner(Function<Batch, Hashes> hasher) {
+    RadixSorter sorter = newSorter();
+    Region region = new Region(run.allocator());
     return batch -> {
-      Part part = new Part(batch, false, lasting);
-      part.hashes = entries.allocate((long) layout.entryBytes() * part.size);
-      return new Sorted(part, layout.write(part, hasher.apply(batch)));
+      Part part = new Part(batch, false, region);
+      add(part, hasher, sorter);
+      return part;
     };
+  }
+
+  private void add(Part part, Function<Batch, Hashes> hasher, RadixSorter sorter) {
+    sorter.add(part, hasher.apply(part.batch));
+    if (spills) {
+      part.batch.release();
+    }
+  }
+
+  private RadixSorter newSorter() {
+    RadixSorter sorter = new RadixSorter(layout, this::allocate);
+    sorters.add(sorter);
+    return sorter;
+  }
+
+  private long allocate(long bytes) {
+    Allocator allocator = run.allocator();
+    Block block = spills ? allocator.allocateUncleared(bytes) : allocator.allocateHot(bytes);
+    blocks.add(block);
+    return block.address();
+  }
+
+  private RadixPartitions finishSorting(Side side) {
+    List<Segment> segments = new ArrayList<>();
+    sorters.forEach(sorter -> segments.addAll(sorter.finish()));
+    sorters.clear();
+    return new RadixPartitions(side, segments, layout);
   }
 }

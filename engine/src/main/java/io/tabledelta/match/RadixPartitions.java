@@ -1,47 +1,70 @@
 package io.tabledelta.match;
 
+import io.tabledelta.match.RadixEntries.Segment;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
-/** Where one side's {@link RadixEntries} lie, arranged to be read a partition at a time. */
+/** One side's {@link RadixEntries}, to be read a partition at a time. */
 final class RadixPartitions {
-  private final long entryBytes;
-  private final long[] addresses;
+  final Segment[] segments;
+  private final RadixEntries layout;
 
-  /** By partition and then by part, the position of the first entry. */
-  private final char[][] starts;
+  /** For each segment and each of its parts, the id in the table of that part's first row. */
+  private final int[] firstIds;
 
-  /** For each part, its {@code bounds} are those that writing its entries gave. */
-  RadixPartitions(Side side, List<char[]> bounds, RadixEntries layout) {
-    this.entryBytes = layout.entryBytes();
-    this.addresses = new long[side.parts.length];
-    this.starts = new char[layout.partitions() + 1][addresses.length];
-    for (int part = 0; part < addresses.length; part++) {
-      addresses[part] = side.parts[part].hashes;
-      setStarts(part, bounds.get(part));
+  RadixPartitions(Side side, List<Segment> sorted, RadixEntries layout) {
+    this.segments = sorted.toArray(Segment[]::new);
+    this.layout = layout;
+    this.firstIds = new int[segments.length << layout.partBits()];
+    Map<Part, Integer> positions = new IdentityHashMap<>();
+    for (Part part : side.parts) {
+      positions.put(part, positions.size());
+    }
+    for (int segment = 0; segment < segments.length; segment++) {
+      int at = segment << layout.partBits();
+      for (Part part : segments[segment].parts()) {
+        firstIds[at++] = Side.id(Objects.requireNonNull(positions.get(part)), 0);
+      }
     }
   }
 
-  private void setStarts(int part, char[] bounds) {
-    for (int partition = 0; partition < starts.length; partition++) {
-      starts[partition][part] = bounds[partition];
-    }
+  /** The id in the table of the row that has this word in this segment. */
+  int id(int segment, long word) {
+    int local = layout.id(word);
+    return firstIds[segment << layout.partBits() | Side.batchOf(local)] | Side.rowOf(local);
   }
 
-  int parts() {
-    return addresses.length;
-  }
+  /** Goes through the entries of one partition. */
+  final class Cursor {
+    private final int partition;
+    private int segment;
+    private int passed;
 
-  /**
-   * Lists the addresses of a part's entries in a partition, each with the id of the part's first
-   * row, from {@code at} on. Returns where the lists now end.
-   */
-  int list(int partition, int part, long[] entries, int[] firstIds, int at) {
-    int end = at + starts[partition + 1][part] - starts[partition][part];
-    long entry = addresses[part] + entryBytes * starts[partition][part];
-    for (int i = at; i < end; i++, entry += entryBytes) {
-      entries[i] = entry;
-      firstIds[i] = Side.id(part, 0);
+    Cursor(int partition) {
+      this.partition = partition;
     }
-    return end;
+
+    /** Lists the next entries' addresses, each with its segment, and returns how many. */
+    int next(long[] entries, int[] inSegments) {
+      long bytes = layout.entryBytes();
+      int count = 0;
+      for (; segment < segments.length; segment++, passed = 0) {
+        int[] bounds = segments[segment].bounds();
+        int first = bounds[partition] + passed;
+        int taken = Math.min(bounds[partition + 1] - first, entries.length - count);
+        long entry = segments[segment].address() + bytes * first;
+        for (int end = count + taken; count < end; count++, entry += bytes) {
+          entries[count] = entry;
+          inSegments[count] = segment;
+        }
+        if (count == entries.length) {
+          passed += taken;
+          break;
+        }
+      }
+      return count;
+    }
   }
 }

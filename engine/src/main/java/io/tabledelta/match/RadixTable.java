@@ -1,6 +1,5 @@
 package io.tabledelta.match;
 
-import io.tabledelta.column.Batch;
 import io.tabledelta.memory.Memory;
 import java.util.Arrays;
 
@@ -26,6 +25,7 @@ final class RadixTable {
 
   private final Side older;
   private final CollisionGroups collisions;
+  private final RadixEntries layout;
   private final boolean hasFingerprints;
   private final int width;
 
@@ -35,15 +35,16 @@ final class RadixTable {
   private long[] keys = {};
   private int end;
 
-  private final long[] entries = new long[ENTRIES_AT_ONCE + Batch.MAX_ROWS];
+  private final long[] entries = new long[ENTRIES_AT_ONCE];
   private final long[] words = new long[entries.length];
-  private final int[] firstIds = new int[entries.length];
+  private final int[] segments = new int[entries.length];
   private final int[] likely = new int[entries.length];
 
-  RadixTable(Side older, boolean hasFingerprints, CollisionGroups collisions) {
+  RadixTable(Side older, RadixEntries layout, CollisionGroups collisions) {
     this.older = older;
     this.collisions = collisions;
-    this.hasFingerprints = hasFingerprints;
+    this.layout = layout;
+    this.hasFingerprints = layout.hasFingerprints();
     this.width = (hasFingerprints ? HIGH : IDS) + 1;
   }
 
@@ -57,18 +58,15 @@ final class RadixTable {
   }
 
   private void take(int partition, RadixPartitions side, boolean isOld) {
-    for (int part = 0; part < side.parts(); ) {
-      int count = 0;
-      while (part < side.parts() && count < ENTRIES_AT_ONCE) {
-        count = side.list(partition, part++, entries, firstIds, count);
-      }
+    RadixPartitions.Cursor cursor = side.new Cursor(partition);
+    for (int count; (count = cursor.next(entries, segments)) > 0; ) {
       reserve(count);
       load(entries, words, count);
       if (isOld) {
-        addOld(count);
+        addOld(side, count);
       } else {
         touchKeys(count);
-        matchNew(count);
+        matchNew(side, count);
       }
     }
   }
@@ -90,10 +88,10 @@ final class RadixTable {
     Memory.consume(sum);
   }
 
-  private void addOld(int count) {
+  private void addOld(RadixPartitions side, int count) {
     for (int i = 0; i < count; i++) {
-      int id = firstIds[i] | RadixEntries.row(words[i]);
-      int key = findOrAdd(RadixEntries.hash(words[i]));
+      int id = side.id(segments[i], words[i]);
+      int key = findOrAdd(layout.hash(words[i]));
       if (oldId(key) != Side.NONE) {
         share(key, true, id);
         continue;
@@ -106,10 +104,10 @@ final class RadixTable {
     }
   }
 
-  private void matchNew(int count) {
+  private void matchNew(RadixPartitions side, int count) {
     for (int i = 0; i < count; i++) {
-      int id = firstIds[i] | RadixEntries.row(words[i]);
-      int key = findOrAdd(RadixEntries.hash(words[i]));
+      int id = side.id(segments[i], words[i]);
+      int key = findOrAdd(layout.hash(words[i]));
       int partner = oldId(key);
       if (newId(key) == Side.NONE && (keys[key] & SHARED) == 0) {
         setIds(key, partner, id);
@@ -120,7 +118,7 @@ final class RadixTable {
           partner == Side.NONE
               ? Link.ALONE
               : isIdentical(key, entries[i]) ? Link.IDENTICAL : Link.PAIRED;
-      Memory.putLong(entries[i], RadixEntries.outcome(words[i], partner, link));
+      Memory.putLong(entries[i], layout.outcome(words[i], partner, link));
     }
   }
 
@@ -189,7 +187,7 @@ final class RadixTable {
   }
 
   private int home(long word) {
-    return (int) (word >>> Batch.ROW_BITS) & (slots.length - 1);
+    return (int) (word >>> layout.idBits()) & (slots.length - 1);
   }
 
   /** Makes room for so many more keys. */

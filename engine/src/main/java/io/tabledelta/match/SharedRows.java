@@ -101,7 +101,7 @@ public final class SharedRows {
         .forEachInRanges(
             batches.size(),
             () -> {
-              Function<Batch, Hashes> hasher = hashers.ofKeys(isOld);
+              Function<Batch, Hashes> hasher = hashers.of(isOld, false);
               return position -> {
                 Batch batch = batches.get(position);
                 if (!failed.get() && !test.passes(batch, hasher.apply(batch).keys())) {
