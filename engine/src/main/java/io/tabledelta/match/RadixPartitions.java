@@ -3,7 +3,6 @@ package io.tabledelta.match;
 import io.tabledelta.match.RadixEntries.Segment;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 
 /** One side's {@link RadixEntries}, to be read a partition at a time. */
@@ -18,7 +17,7 @@ final class RadixPartitions {
     this.segments = sorted.toArray(Segment[]::new);
     this.layout = layout;
     this.firstIds = new int[segments.length << layout.partBits()];
-    Map<Part, Integer> positions = new IdentityHashMap<>();
+    IdentityHashMap<Part, Integer> positions = new IdentityHashMap<>();
     for (Part part : side.parts) {
       positions.put(part, positions.size());
     }
