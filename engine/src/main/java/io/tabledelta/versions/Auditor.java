@@ -23,18 +23,19 @@ import io.tabledelta.spi.Table;
 import io.tabledelta.spi.TableReader;
 import io.tabledelta.value.Values;
 import io.tabledelta.versions.Lineage.Version;
+import io.tabledelta.versions.Lineage.Visitor;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Walks each key's versions, and notes what a sound history would not have. */
+/** Walks each key's versions, and counts what a sound history would not have, with examples. */
 public final class Auditor {
   private static final int EXAMPLES = 5;
 
@@ -78,7 +79,7 @@ public final class Auditor {
       Settings preset = options.applyPreset(settings);
       Input unified = unifyKeys(new Input(table.name(), reader, run), preset, run);
       Auditor auditor = new Auditor(unified, preset, options, time, run);
-      List<Audit.Finding> findings = auditor.walk(_ -> {});
+      List<Audit.Finding> findings = auditor.walk(() -> _ -> {});
       reader.verifyUnchanged();
       if (!auditor.dimension.keepsHistory()) {
         run.warn(
@@ -125,10 +126,9 @@ public final class Auditor {
     return lineage;
   }
 
-  /** Inspects each key's versions, and then shows them to {@code listener}. Only once. */
-  public List<Audit.Finding> walk(Consumer<List<Version>> listener) {
-    Consumer<List<Version>> inspector = this::inspect;
-    lineage.forEachKey(inspector.andThen(listener));
+  /** Inspects each key's versions, and then shows them to a listener. Only once. */
+  public List<Audit.Finding> walk(Supplier<Visitor> listeners) {
+    lineage.forEachKey(() -> inspecting(listeners.get()));
     return examples.entrySet().stream()
         .map(
             found ->
@@ -139,36 +139,32 @@ public final class Auditor {
         .toList();
   }
 
+  private Visitor inspecting(Visitor listener) {
+    Inspector inspector = new Inspector(this, comparesValues);
+    return new Visitor() {
+      @Override
+      public void visit(List<Version> versions) {
+        inspector.inspect(versions);
+        listener.visit(versions);
+      }
+
+      @Override
+      public Runnable finish() {
+        Runnable step = listener.finish();
+        return () -> {
+          inspector.drainTo(Auditor.this::note);
+          step.run();
+        };
+      }
+    };
+  }
+
   /**
    * How far from an end the next start may be, with no gap or overlap. A clock that ticks unevenly,
    * as one of 3 or 4 ms does, may put it a little late.
    */
   public long slack() {
     return Math.max(history.closedTick() - 1, 0);
-  }
-
-  private void inspect(List<Version> versions) {
-    // Special members may share a key, and are often typed in with no dates or flag.
-    if (areSpecial(versions)) {
-      versions.stream().filter(version -> !version.hasUnknownFlag()).forEach(this::inspect);
-      return;
-    }
-    List<Version> current = current(versions);
-    if (current.size() > 1) {
-      note(Issue.SEVERAL_CURRENT, current);
-    }
-    Version reach = null;
-    Version previous = null;
-    for (Version version : versions) {
-      boolean isSound = inspect(version);
-      if (isSound && reach != null && previous != null) {
-        inspect(previous, reach, version);
-      }
-      if (isSound) {
-        reach = reach == null || version.end() >= reach.end() ? version : reach;
-        previous = version;
-      }
-    }
   }
 
   public boolean areSpecial(List<Version> versions) {
@@ -184,45 +180,18 @@ public final class Auditor {
   /** Where rows cannot end, the current ones are those that no later one replaces. */
   public List<Version> current(List<Version> versions) {
     if (dimension.canEndRows()) {
-      List<Version> open = new ArrayList<>(versions);
-      open.removeIf(version -> !version.isOpen() && !version.flagDisagrees());
+      List<Version> open = new ArrayList<>(1);
+      for (Version version : versions) {
+        if (version.isOpen() || version.flagDisagrees()) {
+          open.add(version);
+        }
+      }
       return open;
     }
     ToLongFunction<Version> rank =
         dimension.has(SystemColumn.VERSION) ? Version::number : Version::start;
     long latest = versions.stream().mapToLong(rank).max().orElseThrow();
     return versions.stream().filter(version -> rank.applyAsLong(version) == latest).toList();
-  }
-
-  /** Returns whether the version has a range that holds any time. */
-  private boolean inspect(Version version) {
-    if (version.hasUnknownFlag() || version.flagDisagrees()) {
-      note(version.hasUnknownFlag() ? Issue.UNKNOWN_FLAG : Issue.FLAG_DISAGREES, List.of(version));
-    }
-    if (version.end() <= version.start()) {
-      note(
-          version.end() == version.start() ? Issue.EMPTY_RANGE : Issue.INVERTED_RANGE,
-          List.of(version));
-    }
-    return version.end() > version.start();
-  }
-
-  /** {@code reach} is the earlier version that ends last. */
-  private void inspect(Version previous, Version reach, Version version) {
-    boolean hasRanges = dimension.has(SystemColumn.START) && dimension.has(SystemColumn.END);
-    long slack = slack();
-    if (hasRanges
-        ? version.start() + slack < reach.end()
-        : dimension.has(SystemColumn.START) && version.start() == previous.start()) {
-      note(Issue.OVERLAP, List.of(hasRanges ? reach : previous, version));
-    } else if (hasRanges && version.start() - slack > reach.end()) {
-      note(Issue.GAP, List.of(reach, version));
-    } else if (comparesValues
-        && dimension.keepsHistory()
-        && version.low() == previous.low()
-        && version.high() == previous.high()) {
-      note(Issue.EQUAL_NEIGHBOURS, List.of(previous, version));
-    }
   }
 
   private void note(Issue issue, List<Version> versions) {

@@ -1,6 +1,7 @@
 package io.tabledelta.versions;
 
 import io.tabledelta.bind.KeyEncoder;
+import io.tabledelta.column.Batch;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.Block;
 import io.tabledelta.memory.Memory;
@@ -63,20 +64,25 @@ public final class KeyTable implements AutoCloseable {
    * misses.
    */
   public void touchAhead(KeyEncoder keys, int row, int rows) {
-    if (row % TOUCHED_AT_ONCE == 0) {
-      touch(keys, row, Math.min(rows - row, TOUCHED_AT_ONCE));
+    touchAhead(keys, Batch.EveryRow.ROWS, 0, row, rows);
+  }
+
+  /** The same for a loop through {@code rows[from..to)}, which has come to {@code next}. */
+  void touchAhead(KeyEncoder keys, int[] rows, int from, int next, int to) {
+    if ((next - from) % TOUCHED_AT_ONCE == 0) {
+      touch(keys, rows, next, Math.min(to - next, TOUCHED_AT_ONCE));
     }
   }
 
   /** The loops that miss the cache have no branch that waits for what they read. */
-  private void touch(KeyEncoder keys, int first, int count) {
+  private void touch(KeyEncoder keys, int[] rows, int first, int count) {
     long sum = 0;
     for (int i = 0; i < count; i++) {
-      sum += Memory.getLong(home(keys.hash(first + i)));
+      sum += Memory.getLong(home(keys.hash(rows[first + i])));
     }
     long[] lengths = new long[count];
     for (int i = 0; i < count; i++) {
-      long slot = withHash(home(keys.hash(first + i)), keys.hash(first + i));
+      long slot = withHash(home(keys.hash(rows[first + i])), keys.hash(rows[first + i]));
       long entry = Memory.getLong(slot + Long.BYTES);
       lengths[i] = entry == ABSENT ? slot : entry + noteBytes;
     }

@@ -6,19 +6,19 @@ import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Schema;
 import io.tabledelta.column.StoredBatch;
+import io.tabledelta.column.StoredColumn;
 import io.tabledelta.index.Fingerprints;
 import io.tabledelta.index.HashKey;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.plan.Dimension;
 import io.tabledelta.spi.Run;
-import io.tabledelta.spi.Workers;
 import io.tabledelta.versions.VersionScan.Scanned;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -48,6 +48,22 @@ public final class Lineage {
       int batch,
       int row) {}
 
+  /** Takes some keys on one thread, and is used again for others. */
+  public interface Visitor {
+    /** Takes one key's versions, oldest first. */
+    void visit(List<Version> versions);
+
+    /** Returns a step for those keys. The steps run one at a time, in the table's order. */
+    default Runnable finish() {
+      return () -> {};
+    }
+  }
+
+  // The notes on a key: the version that was scanned last, and the position of its first row.
+  private static final int LAST_SCANNED = 0;
+  private static final int FIRST_POSITION = 8;
+  private static final int NOTE_BYTES = 16;
+
   // A version's bytes. Each points to the one of its key that was scanned before it.
   private static final int START = 0;
   private static final int END = 8;
@@ -68,10 +84,10 @@ public final class Lineage {
   private static final class Piece {
     final long position;
     final long versions;
-    final Batch names;
+    final StoredBatch names;
     long before;
 
-    Piece(long position, long versions, Batch names) {
+    Piece(long position, long versions, StoredBatch names) {
       this.position = position;
       this.versions = versions;
       this.names = names;
@@ -80,7 +96,8 @@ public final class Lineage {
 
   private final History history;
   private final int[] named;
-  private final KeyTable keys;
+  private final SharedKeyTable keys;
+  private final Run run;
   private final List<Piece> scanned = new ArrayList<>();
   private final List<Piece> inOrder;
   private final Comparator<Version> order;
@@ -92,7 +109,8 @@ public final class Lineage {
     Dimension dimension = history.dimension();
     this.history = history;
     this.named = Schema.union(key.columns(), new int[] {dimension.identifier()});
-    this.keys = new KeyTable(Long.BYTES, run.allocator());
+    this.keys = new SharedKeyTable(NOTE_BYTES, run);
+    this.run = run;
     HashKey hashKey = HashKey.random(compared.length, run.allocator());
     VersionScan.scan(
         history,
@@ -147,7 +165,7 @@ public final class Lineage {
               | (versions.hasUnknownFlag(row) ? UNKNOWN_FLAG : 0)
               | (versions.flagDisagrees(row) ? FLAG_DISAGREES : 0));
     }
-    Batch names =
+    StoredBatch names =
         new StoredBatch(
             IntStream.of(named).mapToObj(batch::column).toArray(Cells[]::new),
             size,
@@ -156,17 +174,26 @@ public final class Lineage {
     batch.batch().close();
   }
 
-  private synchronized void link(Piece piece, KeyEncoder encoded) {
-    for (int row = 0; row < piece.names.size(); row++) {
-      long at = piece.versions + (long) BYTES * row;
-      keys.touchAhead(encoded, row, piece.names.size());
-      long key = keys.add(encoded, row);
-      Memory.putInt(at + BATCH, scanned.size());
-      Memory.putLong(at + KEY, key);
-      Memory.putLong(at + PREVIOUS, Memory.getLong(key));
-      Memory.putLong(key, at);
-    }
+  private void link(Piece piece, KeyEncoder encoded) {
+    int batch = register(piece);
+    keys.addAll(
+        encoded,
+        (row, key) -> {
+          long at = piece.versions + (long) BYTES * row;
+          long previous = Memory.getLong(key + LAST_SCANNED);
+          Memory.putInt(at + BATCH, batch);
+          Memory.putLong(at + KEY, key);
+          Memory.putLong(at + PREVIOUS, previous);
+          Memory.putLong(key + LAST_SCANNED, at);
+          if (previous == 0 || piece.position + row < Memory.getLong(key + FIRST_POSITION)) {
+            Memory.putLong(key + FIRST_POSITION, piece.position + row);
+          }
+        });
+  }
+
+  private synchronized int register(Piece piece) {
     scanned.add(piece);
+    return scanned.size() - 1;
   }
 
   public long rows() {
@@ -183,24 +210,38 @@ public final class Lineage {
   }
 
   /**
-   * Hands over each key's versions, oldest first, with the keys in the table's order. Only once.
+   * Hands over each key's versions, in parallel. A visitor gets no more keys at once than a batch
+   * has rows.
    */
-  public void forEachKey(Consumer<List<Version>> action) {
-    for (Piece piece : inOrder) {
-      Workers.checkCancelled();
-      for (int row = 0; row < piece.names.size(); row++) {
-        long key = Memory.getLong(piece.versions + (long) BYTES * row + KEY);
-        if (Memory.getLong(key) != 0) {
-          List<Version> versions = new ArrayList<>();
-          for (long at = Memory.getLong(key); at != 0; at = Memory.getLong(at + PREVIOUS)) {
-            versions.add(read(at));
-          }
-          Memory.putLong(key, 0);
-          versions.sort(order);
-          action.accept(versions);
-        }
+  public void forEachKey(Supplier<Visitor> visitors) {
+    run.workers()
+        .forEachInOrder(
+            inOrder.size(),
+            () -> {
+              Visitor visitor = visitors.get();
+              return piece -> {
+                visitFirstRows(inOrder.get(piece), visitor);
+                return visitor.finish();
+              };
+            });
+  }
+
+  private void visitFirstRows(Piece piece, Visitor visitor) {
+    for (int row = 0; row < piece.names.size(); row++) {
+      long key = Memory.getLong(piece.versions + (long) BYTES * row + KEY);
+      if (Memory.getLong(key + FIRST_POSITION) == piece.position + row) {
+        visitor.visit(versionsFrom(Memory.getLong(key + LAST_SCANNED)));
       }
     }
+  }
+
+  private List<Version> versionsFrom(long last) {
+    List<Version> versions = new ArrayList<>(2);
+    for (long at = last; at != 0; at = Memory.getLong(at + PREVIOUS)) {
+      versions.add(read(at));
+    }
+    versions.sort(order);
+    return versions;
   }
 
   private Version read(long at) {
@@ -224,11 +265,9 @@ public final class Lineage {
 
   /** Appends a version's cell of a key's column, or of the surrogate key. */
   public void read(Version version, int column, Cells into) {
-    int[] columns = {Arrays.binarySearch(named, column)};
     int row = version.row();
-    scanned
-        .get(version.batch())
-        .names
-        .read(columns, Batch.EveryRow.ROWS, row, row + 1, new Cells[] {into});
+    StoredColumn stored =
+        scanned.get(version.batch()).names.column(Arrays.binarySearch(named, column));
+    stored.read(0, Batch.EveryRow.ROWS, row, row + 1, into);
   }
 }
