@@ -120,7 +120,7 @@ final class RowsByKey implements AutoCloseable {
         ranks.add(((words.get(index) - least) << unused & (-1L << Integer.SIZE)) | index);
         words.set(index, order.get(index));
       }
-      ranks.sort(0, ranks.size(), Long::compareUnsigned);
+      ranks.sortByHighHalf(0, ranks.size());
       for (int index = 0; index < order.size(); index++) {
         order.set(index, words.get((int) ranks.get(index)));
       }

@@ -5,10 +5,13 @@ import io.tabledelta.index.KeyIndex;
 import io.tabledelta.memory.LongList;
 import io.tabledelta.spi.Run;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
 
 /**
  * Finds the rows that an index cannot tell apart: duplicates or, very rarely, different keys with
@@ -17,7 +20,13 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class CollisionGroups {
   /** The ids of the members of some whole collision groups. */
-  record Bucket(LongList older, LongList newer) {}
+  record Bucket(LongList older, LongList newer) {
+    private Bucket take(Bucket other) {
+      older.take(other.older);
+      newer.take(other.newer);
+      return this;
+    }
+  }
 
   private interface HashConsumer {
     void accept(long[] hashes, int[] ids, int from, int to);
@@ -26,15 +35,20 @@ final class CollisionGroups {
   private static final int BUCKETS_IN_A_PART = 8;
 
   private final Run run;
-  private final Map<Integer, Bucket> buckets = new ConcurrentHashMap<>();
+  private final Queue<Collector> collectors = new ConcurrentLinkedQueue<>();
   private volatile boolean any;
 
   CollisionGroups(Run run) {
     this.run = run;
   }
 
+  /** Only once. */
   List<Bucket> buckets() {
-    return List.copyOf(new TreeMap<>(buckets).values());
+    Map<Integer, Bucket> all = new TreeMap<>();
+    for (Collector collector : collectors) {
+      collector.own.forEach((number, bucket) -> all.merge(number, bucket, Bucket::take));
+    }
+    return List.copyOf(all.values());
   }
 
   KeyIndex indexOld(Side older) {
@@ -42,7 +56,7 @@ final class CollisionGroups {
     forEachStride(
         older,
         CollisionGroups::loadOld,
-        (hashes, ids, from, to) -> addAll(index, hashes, ids, from, to));
+        () -> (hashes, ids, from, to) -> addAll(index, hashes, ids, from, to));
     return index;
   }
 
@@ -69,7 +83,7 @@ final class CollisionGroups {
       forEachStride(
           newer,
           CollisionGroups::loadUnmatched,
-          (hashes, ids, from, to) -> addAll(newKeys, hashes, ids, from, to));
+          () -> (hashes, ids, from, to) -> addAll(newKeys, hashes, ids, from, to));
       if (any) {
         collect(newer, CollisionGroups::loadUnmatched, newKeys, false);
       }
@@ -116,14 +130,17 @@ final class CollisionGroups {
     forEachStride(
         side,
         loader,
-        (hashes, ids, from, to) -> {
-          index.touch(hashes, from, to);
-          for (int i = from; i < to; i++) {
-            int leader = index.findShared(hashes[i]);
-            if (leader != KeyIndex.NONE) {
-              add(leader, isOld, ids[i]);
+        () -> {
+          Collector collector = new Collector();
+          return (hashes, ids, from, to) -> {
+            index.touch(hashes, from, to);
+            for (int i = from; i < to; i++) {
+              int leader = index.findShared(hashes[i]);
+              if (leader != KeyIndex.NONE) {
+                collector.add(leader, isOld, ids[i]);
+              }
             }
-          }
+          };
         });
   }
 
@@ -135,16 +152,22 @@ final class CollisionGroups {
     return Side.id(Side.batchOf(leader), leader % BUCKETS_IN_A_PART);
   }
 
-  private Bucket newBucket() {
-    return new Bucket(new LongList(run.allocator()), new LongList(run.allocator()));
-  }
+  /** Gathers the members that one thread finds. */
+  final class Collector {
+    private final Map<Integer, Bucket> own = new HashMap<>();
 
-  /** Adds a row to the group that has this leader. Threads may do so at once. */
-  void add(int leader, boolean isOld, int id) {
-    Bucket bucket = buckets.computeIfAbsent(bucketOf(leader), _ -> newBucket());
-    LongList members = isOld ? bucket.older() : bucket.newer();
-    synchronized (members) {
-      members.add(id);
+    Collector() {
+      collectors.add(this);
+    }
+
+    /** Adds a row to the group that has this leader. */
+    void add(int leader, boolean isOld, int id) {
+      Bucket bucket = own.computeIfAbsent(bucketOf(leader), _ -> newBucket());
+      (isOld ? bucket.older() : bucket.newer()).add(id);
+    }
+
+    private Bucket newBucket() {
+      return new Bucket(new LongList(run.allocator()), new LongList(run.allocator()));
     }
   }
 
@@ -153,12 +176,13 @@ final class CollisionGroups {
     int load(Part part, int position, long[] hashes, int[] ids);
   }
 
-  private void forEachStride(Side side, Loader loader, HashConsumer consumer) {
+  private void forEachStride(Side side, Loader loader, Supplier<HashConsumer> consumers) {
     side.forEachPart(
         run,
         () -> {
           long[] hashes = new long[Batch.MAX_ROWS];
           int[] ids = new int[Batch.MAX_ROWS];
+          HashConsumer consumer = consumers.get();
           return part -> {
             int count = loader.load(side.parts[part], part, hashes, ids);
             for (int from = 0; from < count; from += KeyIndex.STRIDE) {

@@ -5,7 +5,6 @@ import io.tabledelta.bind.Rules;
 import io.tabledelta.change.Selection;
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
-import io.tabledelta.column.Names;
 import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.LongList;
 import io.tabledelta.plan.ColumnPair;
@@ -13,13 +12,10 @@ import io.tabledelta.plan.Duplicates;
 import io.tabledelta.plan.Plan;
 import io.tabledelta.spi.Run;
 import io.tabledelta.value.Texts;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,9 +23,7 @@ import org.jspecify.annotations.Nullable;
  * duplicates.
  */
 final class DuplicateResolver {
-  /** Where a key has more rows than this on both sides, each side is sorted on its own thread. */
-  private static final int MANY_ROWS = 1 << 16;
-
+  private final Comparison comparison;
   private final Side older;
   private final Side newer;
   private final Plan plan;
@@ -41,6 +35,7 @@ final class DuplicateResolver {
   private final LongAdder superseded = new LongAdder();
 
   DuplicateResolver(Comparison comparison, Side older, Side newer, Run run) {
+    this.comparison = comparison;
     this.older = older;
     this.newer = newer;
     this.binding = comparison.binding();
@@ -69,6 +64,13 @@ final class DuplicateResolver {
     }
   }
 
+  private void pairInOrder(Ids oldIds, Ids newIds) {
+    for (int i = 0, count = Math.min(oldIds.size(), newIds.size()); i < count; i++) {
+      older.setLink(oldIds.get(i), Link.PAIRED);
+      newer.setPartner(newIds.get(i), oldIds.get(i), Link.PAIRED);
+    }
+  }
+
   private final class Worker {
     private final Allocator allocator = run.allocator();
     private final Selection oldRows = new Selection(older, allocator);
@@ -76,48 +78,32 @@ final class DuplicateResolver {
     private final Rules keys = binding.newRules(plan.keys(), allocator);
     private final SortedRows oldByKey = new SortedRows(oldRows, allocator);
     private final SortedRows newByKey = new SortedRows(newRows, allocator);
-    private final SortedRows oldByValue = new SortedRows(oldRows, allocator);
     private final SortedRows newByValue = new SortedRows(newRows, allocator);
-    private final LongList oldRest = new LongList(allocator);
-    private final LongList newRest = new LongList(allocator);
+    private final LongList withValue = new LongList(allocator);
+    private final LongList greatest = new LongList(allocator);
     private final @Nullable Latest latest =
         plan.duplicates() instanceof Duplicates.Latest ? new Latest(newRows, binding) : null;
 
-    private final Rules oldValues = newValueRules();
-    private final Rules newValues = newValueRules();
-
-    /** The compared columns by name, so that their order in a table cannot change who is paired. */
-    private Rules newValueRules() {
-      return binding.newRulesByValue(
-          plan.compared().stream()
-              .filter(_ -> plan.duplicates() instanceof Duplicates.Pair)
-              .sorted(Comparator.comparing(pair -> Names.fold(pair.name())))
-              .toList(),
-          allocator);
-    }
+    private final @Nullable ValuePairing pairing =
+        plan.duplicates() instanceof Duplicates.Pair
+            ? new ValuePairing(
+                comparison, oldRows, newRows, DuplicateResolver.this::pairInOrder, run)
+            : null;
 
     void resolve(CollisionGroups.Bucket bucket) {
       try (LongList oldIds = bucket.older();
           LongList newIds = bucket.newer()) {
         Ids.of(oldIds).forEach(id -> older.setLink(id, Link.ALONE));
         Ids.of(newIds).forEach(id -> newer.setPartner(id, Side.NONE, Link.ALONE));
-        oldByKey.sort(Ids.of(oldIds), common(keys, true));
-        newByKey.sort(Ids.of(newIds), common(keys, false));
+        oldByKey.sort(Ids.of(oldIds), SortedRows.common(keys, true));
+        newByKey.sort(Ids.of(newIds), SortedRows.common(keys, false));
       }
       oldByKey.forEachValue(newByKey, this::resolveKey);
     }
 
-    private static Function<Selection, Cells[]> common(Rules rules, boolean isOld) {
-      return selection -> {
-        Cells[] cells = selection.read(rules.columns(isOld));
-        Arrays.setAll(cells, pair -> rules.common(pair, isOld, cells[pair]));
-        return cells;
-      };
-    }
-
     private void resolveKey(Ids oldIds, Ids newIds) {
-      if (plan.duplicates() instanceof Duplicates.Pair) {
-        pairByValues(oldIds, newIds);
+      if (pairing != null) {
+        pairing.pair(oldIds, newIds);
       } else if (oldIds.size() > 1) {
         oldReport.add(oldIds);
       } else if (newIds.size() <= 1) {
@@ -129,42 +115,8 @@ final class DuplicateResolver {
       }
     }
 
-    private void pairByValues(Ids oldIds, Ids newIds) {
-      if (oldValues.size() == 0 || oldIds.size() == 0 || newIds.size() == 0) {
-        pairInOrder(oldIds, newIds);
-        return;
-      }
-      oldRest.clear();
-      newRest.clear();
-      Runnable sortOld = () -> oldByValue.sort(oldIds, common(oldValues, true));
-      Runnable sortNew = () -> newByValue.sort(newIds, common(newValues, false));
-      if (Math.min(oldIds.size(), newIds.size()) > MANY_ROWS) {
-        run.workers().run(sortOld, sortNew);
-      } else {
-        sortOld.run();
-        sortNew.run();
-      }
-      oldByValue.forEachValue(
-          newByValue,
-          (left, right) -> {
-            int paired = pairInOrder(left, right);
-            left.slice(paired, left.size()).forEach(oldRest::add);
-            right.slice(paired, right.size()).forEach(newRest::add);
-          });
-      pairInOrder(Ids.of(oldRest), Ids.of(newRest));
-    }
-
-    private int pairInOrder(Ids oldIds, Ids newIds) {
-      int count = Math.min(oldIds.size(), newIds.size());
-      for (int i = 0; i < count; i++) {
-        older.setLink(oldIds.get(i), Link.PAIRED);
-        newer.setPartner(newIds.get(i), oldIds.get(i), Link.PAIRED);
-      }
-      return count;
-    }
-
     private void keepLatest(Ids oldIds, Ids newIds, Latest latest) {
-      Ids tied = latest.greatest(newIds, newRest);
+      Ids tied = latest.greatest(newIds, greatest);
       if (differ(tied, Plan.newColumns(plan.pairs()))) {
         refuse(oldIds, rejects ? newIds : tied);
         return;
@@ -192,7 +144,7 @@ final class DuplicateResolver {
       for (ColumnPair pair : plan.pairs()) {
         Ids present = pair.keepsOnNull() ? withValue(ids, pair.newColumn()) : ids.slice(0, 0);
         if (present.size() > 0) {
-          Ids tied = latest.greatest(present, newRest);
+          Ids tied = latest.greatest(present, greatest);
           if (differ(tied, pair.newColumn())) {
             return false;
           }
@@ -207,18 +159,18 @@ final class DuplicateResolver {
     }
 
     private Ids withValue(Ids ids, int column) {
-      oldRest.clear();
+      withValue.clear();
       for (int from = 0; from < ids.size(); from += Batch.MAX_ROWS) {
         newRows.clear();
         ids.slice(from, Math.min(ids.size(), from + Batch.MAX_ROWS)).forEach(newRows::add);
         Cells cells = newRows.read(column)[0];
         for (int row = 0; row < newRows.size; row++) {
           if (!cells.isNull(row)) {
-            oldRest.add(newRows.ids[row]);
+            withValue.add(newRows.ids[row]);
           }
         }
       }
-      return Ids.of(oldRest);
+      return Ids.of(withValue);
     }
 
     private void refuse(Ids oldIds, Ids newIds) {

@@ -135,7 +135,7 @@ final class RadixJoin {
         .forEachInRanges(
             layout.partitions(),
             () -> {
-              RadixTable table = new RadixTable(older, layout, collisions);
+              RadixTable table = new RadixTable(older, layout, collisions.new Collector());
               return partition -> table.match(partition, oldEntries, newEntries);
             });
     Segment[] matched = newEntries.segments;

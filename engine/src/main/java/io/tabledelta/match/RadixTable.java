@@ -24,7 +24,7 @@ final class RadixTable {
   private static final long SHARED = 1;
 
   private final Side older;
-  private final CollisionGroups collisions;
+  private final CollisionGroups.Collector collisions;
   private final RadixEntries layout;
   private final boolean hasFingerprints;
   private final int width;
@@ -40,7 +40,7 @@ final class RadixTable {
   private final int[] segments = new int[entries.length];
   private final int[] likely = new int[entries.length];
 
-  RadixTable(Side older, RadixEntries layout, CollisionGroups collisions) {
+  RadixTable(Side older, RadixEntries layout, CollisionGroups.Collector collisions) {
     this.older = older;
     this.collisions = collisions;
     this.layout = layout;

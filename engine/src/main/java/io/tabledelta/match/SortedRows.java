@@ -1,5 +1,6 @@
 package io.tabledelta.match;
 
+import io.tabledelta.bind.Rules;
 import io.tabledelta.change.Selection;
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
@@ -8,6 +9,7 @@ import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.LongList;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.memory.Region;
+import java.util.Arrays;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
@@ -35,11 +37,23 @@ final class SortedRows {
    */
   private final LongList records;
 
+  /** The records before this one have been asked for. */
+  private int touched;
+
   SortedRows(Selection selection, Allocator allocator) {
     this.selection = selection;
     this.region = new Region(allocator);
     this.unsorted = new LongList(allocator);
     this.records = new LongList(allocator);
+  }
+
+  /** Reads one side's cells in the form that they share with the other's. */
+  static Function<Selection, Cells[]> common(Rules rules, boolean isOld) {
+    return selection -> {
+      Cells[] cells = selection.read(rules.columns(isOld));
+      Arrays.setAll(cells, pair -> rules.common(pair, isOld, cells[pair]));
+      return cells;
+    };
   }
 
   /** Becomes these rows, sorted by the cells that {@code columns} reads from them. */
@@ -56,6 +70,7 @@ final class SortedRows {
         unsorted.add(encode(selection.ids[row], cells, row));
       }
     }
+    touched = 0;
     sort(0, records.size(), 0);
     return this;
   }
@@ -69,7 +84,7 @@ final class SortedRows {
       sortWhole(from, to);
       return;
     }
-    records.sort(from, to, Long::compareUnsigned);
+    records.sortByHighHalf(from, to);
     for (int start = from, end = from; start < to; start = end) {
       long bytes = records.get(start) >>> Integer.SIZE;
       while (end < to && records.get(end) >>> Integer.SIZE == bytes) {
@@ -131,9 +146,13 @@ final class SortedRows {
 
   private int endOfValue(int from, long value) {
     int to = from;
-    while (to < records.size() && compare(records.get(to), value) == 0) {
-      if (++to % FEW == 0) {
-        touch(to, Math.min(to + FEW, records.size()));
+    for (; to < records.size(); to++) {
+      if (to >= touched) {
+        touched = Math.min(to + FEW, records.size());
+        touch(to, touched);
+      }
+      if (compare(records.get(to), value) != 0) {
+        break;
       }
     }
     return to;

@@ -5,6 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A growing list of longs that counts against the memory budget. For one thread at a time. */
 public final class LongList implements AutoCloseable {
+  private static final int BYTE_VALUES = 1 << Byte.SIZE;
+
   private final Allocator allocator;
   private @Nullable Block block;
   private long address;
@@ -31,6 +33,14 @@ public final class LongList implements AutoCloseable {
     Memory.putLong(address + 8L * size++, value);
   }
 
+  /** Moves all of another list to the end of this one, and closes it. */
+  public void take(LongList other) {
+    for (int i = 0; i < other.size; i++) {
+      add(other.get(i));
+    }
+    other.close();
+  }
+
   public void set(int index, long value) {
     Memory.putLong(address + 8L * index, value);
   }
@@ -39,9 +49,43 @@ public final class LongList implements AutoCloseable {
     size = 0;
   }
 
+  /** Sorts by the unsigned upper 32 bits, a byte at a time. Equal ones keep their order. */
+  public void sortByHighHalf(int from, int to) {
+    int count = to - from;
+    try (Block spare = allocator.allocateHot(8L * count)) {
+      long own = address + 8L * from;
+      for (int shift = Integer.SIZE; shift < Long.SIZE; shift += 2 * Byte.SIZE) {
+        distribute(own, spare.address(), count, shift);
+        distribute(spare.address(), own, count, shift + Byte.SIZE);
+      }
+    }
+  }
+
+  private static void distribute(long from, long to, int count, int shift) {
+    int[] next = new int[BYTE_VALUES + 1];
+    for (int i = 0; i < count; i++) {
+      next[byteAt(at(from, i), shift) + 1]++;
+    }
+    for (int value = 1; value < BYTE_VALUES; value++) {
+      next[value] += next[value - 1];
+    }
+    for (int i = 0; i < count; i++) {
+      long word = at(from, i);
+      Memory.putLong(to + 8L * next[byteAt(word, shift)]++, word);
+    }
+  }
+
+  private static int byteAt(long word, int shift) {
+    return (int) (word >>> shift) & (BYTE_VALUES - 1);
+  }
+
   /** A merge sort, since it reads in sequence and is quick on what is already in order. */
   public void sort(int from, int to, LongBinaryOperator order) {
-    if (to - from > 1) {
+    if (to - from == 2 && order.applyAsLong(get(from), get(from + 1)) > 0) {
+      long first = get(from);
+      set(from, get(from + 1));
+      set(from + 1, first);
+    } else if (to - from > 2) {
       try (Block spare = allocator.allocateHot(8L * ((to - from) / 2))) {
         sort(from, to, spare.address(), order);
       }
