@@ -108,7 +108,12 @@ public final class Differ {
   private ChangeSet compare(Plan plan, Input older, Input newer) {
     Binding binding = new Binding(plan, older, newer);
     return SharedRows.compare(
-        new Comparison(binding, job.settings(), job.sinkColumns(older), job.sinkColumns(newer)),
+        new Comparison(
+            binding,
+            job.settings(),
+            job.sinkColumns(older),
+            job.sinkColumns(newer),
+            job.needsUnchangedRows()),
         job.run());
   }
 

@@ -278,6 +278,6 @@ final class DimensionComparison {
   static ChangeSet match(
       Input table, List<Batch> stored, Source source, Settings settings, Run run) {
     Binding binding = new Binding(source.plan(), Replay.of(table, stored), source.input());
-    return new Comparison(binding, settings, new int[0], source.columns()).run(run);
+    return new Comparison(binding, settings, new int[0], source.columns(), true).run(run);
   }
 }

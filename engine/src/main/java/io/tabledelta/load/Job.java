@@ -22,6 +22,10 @@ record Job(
     return sinks.stream().anyMatch(ChangeSink::needsWholeRows);
   }
 
+  boolean needsUnchangedRows() {
+    return sinks.stream().anyMatch(ChangeSink::needsUnchangedRows);
+  }
+
   /** The columns of a side that the sinks may read, besides those that are paired. */
   int[] sinkColumns(Input side) {
     return needsWholeRows() ? side.schema().visibleColumns() : new int[0];

@@ -13,11 +13,8 @@ import java.io.Writer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Takes matched rows to their streams: filters out the identical pairs, and compares the rest. */
 final class ComparePhase {
@@ -132,7 +129,7 @@ final class ComparePhase {
    * partners are copied too if that lets the new batches be released.
    */
   private void copyDoubtful(Supplier<UnchangedFilter> filters, int[] oldColumns) {
-    boolean releases = !comparison.readsRowsAgain();
+    boolean releases = !comparison.readsUnchanged();
     RowCopies oldCopies = RowCopies.empty(older, oldColumns, run);
     RowCopies newCopies =
         releases ? RowCopies.empty(newer, comparison.scannedColumns(false), run) : null;
@@ -142,16 +139,15 @@ final class ComparePhase {
         () -> {
           UnchangedFilter filter = filters.get();
           IntConsumer copier =
-              newCopies == null
-                  ? position -> run.progress().advance(newer.parts[position].size)
-                  : newCopies.new Copier(Link.ANY & ~Link.IDENTICAL, true);
+              newCopies == null ? _ -> {} : newCopies.new Copier(Link.ofChanges(false), true);
           return position -> {
             filter.apply(position);
             older.markDoubtful(newer.parts[position]);
             copier.accept(position);
+            run.progress().advance(newer.parts[position].size);
           };
         });
-    oldCopies.copy(Link.DOUBTFUL, releases);
+    oldCopies.copy(comparison.readsRowsAgain() ? Link.ofChanges(true) : Link.DOUBTFUL, releases);
     older.copies = oldCopies;
     newer.copies = newCopies;
   }
@@ -160,14 +156,25 @@ final class ComparePhase {
   private List<ColumnTally> compareRows(
       Supplier<UnchangedFilter> filters, int links, boolean inOrder) {
     run.progress().phase("Comparing", newer.rows + older.rows);
-    AtomicIntegerArray claims =
-        new AtomicIntegerArray(
-            Arrays.stream(older.parts).mapToInt(part -> part.links.count(Link.PAIRED)).toArray());
-    boolean anyMatched = IntStream.range(0, claims.length()).anyMatch(part -> claims.get(part) > 0);
+    boolean anyMatched =
+        Arrays.stream(older.parts).anyMatch(part -> part.links.count(Link.PAIRED) > 0);
     ColumnTallies tallies = new ColumnTallies(comparison.binding());
     Supplier<RowComparer> comparers = () -> newComparer(links, anyMatched, tallies.forThread());
+    Releaser releaser = new Releaser(comparison, older, newer, inOrder, run);
     newer.forEachPart(
-        run, () -> newPartWorker(filters.get(), comparers.get(), inOrder ? claims : null));
+        run,
+        () -> {
+          UnchangedFilter filter = filters.get();
+          RowComparer comparer = comparers.get();
+          IntConsumer release = releaser.forThread();
+          return position -> {
+            filter.apply(position);
+            comparer.compareNew(position);
+            release.accept(position);
+            run.progress().advance(newer.parts[position].size);
+          };
+        });
+    releaser.finish();
     older.forEachPart(
         run,
         () -> {
@@ -197,36 +204,5 @@ final class ComparePhase {
         anyMatched,
         streams,
         found.verdicts().new Writer(run.allocator()));
-  }
-
-  /**
-   * Filters and compares each new part while it is warm. Unless rows will be read again, it then
-   * releases that batch and, given their open {@code claims}, the old ones that nothing more needs.
-   */
-  private IntConsumer newPartWorker(
-      UnchangedFilter filter, RowComparer comparer, @Nullable AtomicIntegerArray claims) {
-    boolean releases = !comparison.readsRowsAgain();
-    Runs runs = new Runs();
-    return position -> {
-      Part part = newer.parts[position];
-      filter.apply(position);
-      comparer.compareNew(position);
-      if (releases) {
-        part.batch.release();
-      }
-      if (releases && claims != null) {
-        releaseOld(runs.of(part), claims);
-      }
-      run.progress().advance(part.size);
-    };
-  }
-
-  private void releaseOld(Runs compared, AtomicIntegerArray claims) {
-    for (int i = 0; i < compared.count; i++) {
-      int position = Side.batchOf(compared.firstPartners[i]);
-      if (claims.addAndGet(position, -compared.lengths[i]) == 0) {
-        older.parts[position].batch.release();
-      }
-    }
   }
 }

@@ -12,8 +12,14 @@ import io.tabledelta.spi.Run;
  * What to compare, and how.
  *
  * @param oldColumns columns to scan besides those of the plan, because they will be read later
+ * @param readsUnchanged whether Unchanged rows may be read later too
  */
-public record Comparison(Binding binding, Settings settings, int[] oldColumns, int[] newColumns) {
+public record Comparison(
+    Binding binding,
+    Settings settings,
+    int[] oldColumns,
+    int[] newColumns,
+    boolean readsUnchanged) {
   /** Matches the rows by key, and compares the pairs. */
   public ChangeSet run(Run run) {
     Hashers hashers = new Hashers(this, run.allocator());

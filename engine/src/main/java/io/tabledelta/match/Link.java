@@ -28,4 +28,9 @@ final class Link {
   static final int ANY = 0xFF;
 
   private Link() {}
+
+  /** The links of a side's rows that may be in a stream other than Unchanged. */
+  static int ofChanges(boolean isOld) {
+    return isOld ? DOUBTFUL | ALONE : ANY & ~IDENTICAL;
+  }
 }

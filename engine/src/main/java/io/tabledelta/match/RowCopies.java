@@ -84,7 +84,11 @@ final class RowCopies {
   /** Copies the rows that have one of these links, and may release the batches. */
   void copy(int links, boolean releases) {
     run.progress().phase("Copying", side.rows);
-    side.forEachPart(run, () -> new Copier(links, releases));
+    side.forEachPart(
+        run,
+        () ->
+            new Copier(links, releases)
+                .andThen(position -> run.progress().advance(side.parts[position].size)));
   }
 
   /** Copies some rows of each part whose position it is given. For one thread. */
@@ -112,7 +116,6 @@ final class RowCopies {
       if (releases) {
         side.parts[position].batch.release();
       }
-      run.progress().advance(side.parts[position].size);
     }
 
     /** With this loop in its caller, the JVM would compile that with the whole reader inlined. */

@@ -62,7 +62,8 @@ public final class SharedRows {
             whole.plan(),
             Replay.of(whole.older(), shared.older.select(false)),
             Replay.of(whole.newer(), shared.newer.select(false)));
-    return new Comparison(rest, whole.settings(), whole.oldColumns(), whole.newColumns())
+    return new Comparison(
+            rest, whole.settings(), whole.oldColumns(), whole.newColumns(), whole.readsUnchanged())
         .run(run)
         .withUnchanged(whole.binding(), shared);
   }

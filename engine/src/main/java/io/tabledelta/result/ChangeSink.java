@@ -24,6 +24,11 @@ public interface ChangeSink {
     return true;
   }
 
+  /** Whether it reads whole Unchanged rows. If no sink does, a run need not keep them in memory. */
+  default boolean needsUnchangedRows() {
+    return needsWholeRows();
+  }
+
   /** Tells the counts ahead of {@link #begin}, so that a sink can tell when it has seen enough. */
   default void expect(Summary counts) {}
 

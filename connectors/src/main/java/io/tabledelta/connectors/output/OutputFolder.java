@@ -77,6 +77,11 @@ public final class OutputFolder implements ChangeSink {
   }
 
   @Override
+  public boolean needsUnchangedRows() {
+    return kinds.contains(ChangeKind.UNCHANGED);
+  }
+
+  @Override
   public void begin(Layout layout, Run run) {
     Replacement files = new Replacement(folder, inputs);
     replacement = files;
