@@ -2,6 +2,7 @@ package io.tabledelta.binary;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tabledelta.column.Cells;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.value.Digits;
 import java.io.IOException;
@@ -33,6 +34,37 @@ public final class TextBuffer {
     makeRoom((long) length + Memory.BLOCK);
     Memory.copyShort(address, bytes, size, length);
     size += length;
+  }
+
+  /** Adds so many rows of fields, with a gap before each field and one after the last. */
+  public void addJoined(byte[][] gaps, Cells[] fields, int rows) {
+    long total = 0;
+    for (int c = 0; c < gaps.length; c++) {
+      total += (long) gaps[c].length * rows + (c < fields.length ? fields[c].countBytes() : 0);
+    }
+    makeRoom(total + Memory.BLOCK);
+    for (int row = 0; row < rows; row++) {
+      size = join(gaps, fields, row, bytes, size);
+    }
+  }
+
+  private static int join(byte[][] gaps, Cells[] fields, int row, byte[] into, int at) {
+    for (int c = 0; c < fields.length; c++) {
+      at = put(gaps[c], into, at);
+      int length = Math.max(fields[c].lengths()[row], 0);
+      Memory.copyShort(fields[c].address(row), into, at, length);
+      at += length;
+    }
+    return put(gaps[fields.length], into, at);
+  }
+
+  private static int put(byte[] gap, byte[] into, int at) {
+    if (gap.length == 1) {
+      into[at] = gap[0];
+    } else {
+      System.arraycopy(gap, 0, into, at, gap.length);
+    }
+    return at + gap.length;
   }
 
   public void addInteger(long number) {

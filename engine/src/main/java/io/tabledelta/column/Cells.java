@@ -109,6 +109,15 @@ public final class Cells implements AutoCloseable {
     return isExpired ? expired() : new IndexOutOfBoundsException(row);
   }
 
+  /** How many bytes all the cells refer to. */
+  public long countBytes() {
+    long count = 0;
+    for (int row = 0; row < size; row++) {
+      count += Math.max(lengths[row], 0);
+    }
+    return count;
+  }
+
   public byte[] bytes(int row) {
     int length = length(row);
     return Memory.bytes(words[row], length);

@@ -41,10 +41,7 @@ public final class StoredBatch implements Batch {
     if (cells.type().isWord()) {
       return bytes + 8L * cells.size();
     }
-    long data = 0;
-    for (int row = 0; row < cells.size(); row++) {
-      data += Math.max(cells.length(row), 0);
-    }
+    long data = cells.countBytes();
     if (data > Integer.MAX_VALUE) {
       throw new TableDeltaException(
           "A few neighbouring values of one column hold over 2 GB. Leave it out with --ignore.");

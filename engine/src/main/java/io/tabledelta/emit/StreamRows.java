@@ -1,14 +1,11 @@
 package io.tabledelta.emit;
 
-import static java.util.Objects.requireNonNull;
-
 import io.tabledelta.bind.Binding;
 import io.tabledelta.change.ChangeCursor;
 import io.tabledelta.change.ChangeSet;
 import io.tabledelta.change.RowRange;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
-import io.tabledelta.column.Kind;
 import io.tabledelta.column.Rows;
 import io.tabledelta.column.Schema;
 import io.tabledelta.memory.Allocator;
@@ -17,7 +14,7 @@ import io.tabledelta.plan.Plan;
 import io.tabledelta.result.ChangeKind;
 import io.tabledelta.result.Layout;
 import io.tabledelta.rule.Verdict;
-import io.tabledelta.value.Values;
+import io.tabledelta.value.Speller;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
@@ -35,6 +32,7 @@ final class StreamRows implements AutoCloseable {
   private final Cells reasons;
   private final Rows changedCells;
   private final Cells names;
+  private final Speller speller = new Speller();
   private @Nullable ArrowView arrow;
   private @Nullable LentChanges lent;
 
@@ -93,20 +91,12 @@ final class StreamRows implements AutoCloseable {
             changedCells.column(k).addView(keys[k], row);
           }
           changedCells.column(keys.length).addView(names, pair);
-          addAsText(older[pair], row, changedCells.column(keys.length + 1));
-          addAsText(newer[pair], row, changedCells.column(keys.length + 2));
+          speller.addAll(older[pair], row, row + 1, changedCells.column(keys.length + 1));
+          speller.addAll(newer[pair], row, row + 1, changedCells.column(keys.length + 2));
         }
       }
     }
     return changedCells;
-  }
-
-  private static void addAsText(Cells from, int row, Cells to) {
-    if (from.isNull(row) || !(from.type().isWord() || from.type().kind() == Kind.BINARY)) {
-      to.addView(from, row);
-    } else {
-      to.addString(requireNonNull(Values.brief(from, row)));
-    }
   }
 
   /** Drops what was made of the range. */

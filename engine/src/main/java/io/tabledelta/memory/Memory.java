@@ -270,7 +270,10 @@ public final class Memory {
         && mayReadBlock(from)) {
       UNSAFE.putLong(to, BYTE_ARRAY + offset, getLong(from));
       UNSAFE.putLong(to, BYTE_ARRAY + offset + Long.BYTES, getLong(from + Long.BYTES));
-    } else {
+    } else if (length > BLOCK && length <= 4 * BLOCK) {
+      Objects.checkFromIndexSize(offset, length, to.length);
+      copyWords(from, to, BYTE_ARRAY + offset, length - Long.BYTES);
+    } else if (length != 0) {
       copy(from, to, offset, length);
     }
   }

@@ -99,91 +99,32 @@ public final class Values {
     if (cells.isNull(row)) {
       return null;
     }
-    return switch (cells.type().kind()) {
-      case BOOLEAN -> cells.word(row) != 0 ? "true" : "false";
-      case INTEGER -> Long.toString(cells.word(row));
-      case FLOAT -> plain(Float.toString((float) cells.doubleValue(row)));
-      case DOUBLE -> plain(Double.toString(cells.doubleValue(row)));
-      case DECIMAL ->
-          cells.type().isWord()
-              ? decimalText(cells.word(row), cells.type().scale())
-              : cells.string(row);
-      case DATE, TIME, TIMESTAMP, INSTANT -> timeText(cells, row);
-      case BINARY -> "0x" + HexFormat.of().formatHex(cells.bytes(row));
-      case TEXT, CHAR, UNTYPED, UUID, JSON, OTHER -> cells.string(row);
-    };
-  }
-
-  private static String decimalText(long unscaled, int scale) {
-    if (scale <= 0) {
-      return unscaled + "0".repeat(unscaled == 0 ? 0 : -scale);
+    if (cells.type().isWord()) {
+      WordSpeller speller = new WordSpeller();
+      speller.add(cells, row);
+      return speller.take();
     }
-    StringBuilder text = new StringBuilder().append(unscaled);
-    int sign = unscaled < 0 ? 1 : 0;
-    text.insert(sign, "0".repeat(Math.max(0, scale + 1 + sign - text.length())));
-    return text.insert(text.length() - scale, '.').toString();
-  }
-
-  /** Spells out a moderate exponent, and signs any other: a bare 1E3 would read back as text. */
-  private static String plain(String floating) {
-    int e = floating.indexOf('E');
-    if (e < 0) {
-      return floating;
-    }
-    int exponent = Integer.parseInt(floating, e + 1, floating.length(), 10);
-    BigDecimal number = new BigDecimal(floating).stripTrailingZeros();
-    return exponent >= -7 && exponent < 15
-        ? number.toPlainString()
-        : floating.substring(0, e) + (exponent < 0 ? "e" : "e+") + exponent;
-  }
-
-  private static String timeText(Cells cells, int row) {
-    Scalar value = new Scalar();
-    value.load(cells, row);
-    if (value.family() == Scalar.Family.NOT_FINITE) {
-      return Double.toString(value.toDouble());
-    }
-    long seconds = value.seconds();
-    if (value.family() == Scalar.Family.TIME) {
-      BigDecimal length = value.toBigDecimal().abs();
-      int nanos = length.remainder(BigDecimal.ONE).movePointRight(9).intValue();
-      return (seconds < 0 ? "-" : "") + clock(length.longValue(), nanos);
-    }
-    String day = LocalDate.ofEpochDay(Math.floorDiv(seconds, Scalar.SECONDS_PER_DAY)).toString();
-    String time = clock(Math.floorMod(seconds, Scalar.SECONDS_PER_DAY), value.nanos());
-    return switch (cells.type().kind()) {
-      case DATE -> day;
-      case INSTANT -> day + " " + time + "Z";
-      default -> day + " " + time;
-    };
+    return cells.type().kind() == Kind.BINARY
+        ? "0x" + HexFormat.of().formatHex(cells.bytes(row))
+        : cells.string(row);
   }
 
   /** A time of day as 09:30:00.250. */
   public static String clock(long seconds, int nanos) {
-    String time =
-        twoDigits(seconds / 3600)
-            + ":"
-            + twoDigits(seconds / 60 % 60)
-            + ":"
-            + twoDigits(seconds % 60);
-    int digits = nanos == 0 ? 0 : nanos % 1_000_000 == 0 ? 3 : nanos % 1000 == 0 ? 6 : 9;
-    return digits == 0
-        ? time
-        : time + "." + Integer.toString(1_000_000_000 + nanos).substring(1, 1 + digits);
+    WordSpeller speller = new WordSpeller();
+    speller.addClock(seconds, nanos);
+    return speller.take();
   }
 
-  private static String twoDigits(long number) {
-    return number < 10 ? "0" + number : Long.toString(number);
+  /** Whether a type is a decimal that was made for any number. */
+  static boolean isPadded(ColumnType type) {
+    return type.kind() == Kind.DECIMAL && type.scale() >= ROOMY_SCALE;
   }
 
   /** A cell's {@link #text}, less the zeros that pad a decimal which was made for any number. */
   public static @Nullable String brief(Cells cells, int row) {
     String text = text(cells, row);
-    ColumnType type = cells.type();
-    if (text == null
-        || type.kind() != Kind.DECIMAL
-        || type.scale() < ROOMY_SCALE
-        || !text.contains(".")) {
+    if (text == null || !isPadded(cells.type()) || !text.contains(".")) {
       return text;
     }
     int end = text.length();

@@ -9,6 +9,7 @@ import io.tabledelta.TableDelta;
 import io.tabledelta.arrow.ArrowTables;
 import io.tabledelta.column.Cells;
 import io.tabledelta.result.ChangeKind;
+import io.tabledelta.result.ChangeSink;
 import io.tabledelta.result.Changes;
 import io.tabledelta.result.Summary;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.apache.arrow.memory.BufferAllocator;
@@ -24,13 +26,21 @@ import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
-/** A shuffled table keeps its values, whether none, some or all of its rows are copied. */
+/** A table, shuffled or not, keeps its values, whether none, some or all of its rows are copied. */
 class RowCopiesTest {
   private static final int ROWS = 2000;
 
   private record Row(long key, String text, Long number) {}
 
-  @Property(tries = 40, seed = "7")
+  /** Collects the old rows that have changed or are deleted. */
+  private record OldRows(List<Row> read, boolean needsUnchangedRows) implements ChangeSink {
+    @Override
+    public void accept(Changes changes) {
+      read.addAll(changedOldRows(changes));
+    }
+  }
+
+  @Property(tries = 80, seed = "7")
   void changedRowsAreFoundAndReadBackWhole(@ForAll long seed) {
     Random random = new Random(seed);
     int changedPercent = List.of(1, 7, 60).get(random.nextInt(3));
@@ -51,7 +61,12 @@ class RowCopiesTest {
         newer.add(row);
       }
     }
-    Collections.shuffle(newer, random);
+    List<Row> deleted = List.copyOf(older.subList(500, 505));
+    newer.subList(500, 505).clear();
+    changed.removeAll(deleted);
+    if (random.nextBoolean()) {
+      Collections.shuffle(newer, random);
+    }
 
     try (BufferAllocator allocator = new RootAllocator();
         VectorSchemaRoot left = vectors(older, allocator);
@@ -60,9 +75,11 @@ class RowCopiesTest {
           Internals.stress(
               TableDelta.diff(ArrowTables.of(left), ArrowTables.of(right)).key("key"), 50, -1);
       List<Row> read = new ArrayList<>();
-      diff.run(changes -> read.addAll(changedOldRows(changes)));
+      diff.run(new OldRows(read, random.nextBoolean()));
 
-      assertThat(read).containsExactlyInAnyOrderElementsOf(changed);
+      assertThat(read)
+          .containsExactlyInAnyOrderElementsOf(
+              Stream.concat(changed.stream(), deleted.stream()).toList());
       assertThat(diff.run().columns())
           .extracting(Summary.Column::changed)
           .containsExactly(0L, (long) changed.size());
@@ -82,7 +99,7 @@ class RowCopiesTest {
 
   private static List<Row> changedOldRows(Changes changes) {
     Cells[] cells = changes.oldCells(0, 1, 2);
-    return IntStream.range(0, changes.kind() == ChangeKind.CHANGED_TYPE1 ? changes.size() : 0)
+    return IntStream.range(0, changes.kind() == ChangeKind.UNCHANGED ? 0 : changes.size())
         .mapToObj(
             row ->
                 new Row(

@@ -74,6 +74,6 @@ public final class CsvFiles {
             delimiter, Quoting.quote(options, delimiter), schema.size(), options.encoding());
     TextBuffer header = new TextBuffer();
     style.addRecord(schema.names(), run.allocator(), header);
-    return new CsvWriter(file, style, header, new TextBuffer());
+    return new CsvWriter(file, style, header, new TextBuffer(), run.allocator());
   }
 }

@@ -6,6 +6,7 @@ import io.tabledelta.column.Rows;
 import io.tabledelta.connectors.format.TableWriter;
 import io.tabledelta.connectors.format.TextOutput;
 import io.tabledelta.error.TableDeltaException;
+import io.tabledelta.memory.Allocator;
 import java.nio.file.Path;
 
 /** Writes records between a head and a foot that are ready made. */
@@ -13,8 +14,10 @@ final class CsvWriter implements TableWriter {
   private final Style style;
   private final TextBuffer foot;
   private final TextOutput out;
+  private final Allocator allocator;
 
-  CsvWriter(Path file, Style style, TextBuffer head, TextBuffer foot) {
+  CsvWriter(Path file, Style style, TextBuffer head, TextBuffer foot, Allocator allocator) {
+    this.allocator = allocator;
     this.style = style;
     this.foot = foot;
     this.out = new TextOutput(file, style.encoding());
@@ -30,8 +33,8 @@ final class CsvWriter implements TableWriter {
   @Override
   public Runnable prepare(Rows rows) {
     TextBuffer text = new TextBuffer();
-    for (int row = 0; row < rows.size(); row++) {
-      style.addRecord(rows.columns(), row, text);
+    try (RecordMaker maker = RecordMaker.of(style, rows.columns(), allocator)) {
+      maker.add(0, rows.size(), text);
     }
     return () -> out.write(text);
   }
@@ -39,15 +42,22 @@ final class CsvWriter implements TableWriter {
   @Override
   public Runnable prepare(Rows rows, Cells originals) {
     TextBuffer text = new TextBuffer();
-    for (int row = 0; row < rows.size(); row++) {
-      if (originals.isNull(row)) {
-        style.addRecord(rows.columns(), row, text);
-      } else {
-        text.add(originals.address(row), originals.length(row));
-        style.addRest(rows.columns(), row, style.syntax().columns(), text);
+    try (RecordMaker anew = RecordMaker.of(style, rows.columns(), allocator);
+        RecordMaker copying = RecordMaker.extending(originals, style, rows.columns(), allocator)) {
+      for (int from = 0, to; from < rows.size(); from = to) {
+        to = endOfRun(originals, from);
+        (originals.isNull(from) ? anew : copying).add(from, to, text);
       }
     }
     return () -> out.write(text);
+  }
+
+  private static int endOfRun(Cells originals, int from) {
+    int to = from + 1;
+    while (to < originals.size() && originals.isNull(to) == originals.isNull(from)) {
+      to++;
+    }
+    return to;
   }
 
   @Override

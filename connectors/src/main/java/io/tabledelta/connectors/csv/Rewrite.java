@@ -40,7 +40,7 @@ record Rewrite(TextFile file, Header header, Body body) {
     }
     TextBuffer foot = new TextBuffer();
     copy(Lines.skipBreak(body.end(), file.end()), file.end(), foot);
-    return new CsvWriter(target, style, head, foot);
+    return new CsvWriter(target, style, head, foot, allocator);
   }
 
   /** Any bytes are valid in a code page, so an option meant for the source would mix encodings. */

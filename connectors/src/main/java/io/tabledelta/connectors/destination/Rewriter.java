@@ -113,7 +113,7 @@ final class Rewriter {
   /** A few rows on their way to the file. Edits only point their cells elsewhere. */
   private final class Chunk {
     private final Rows rows = Rows.empty(table.schema(), run.allocator());
-    private final Cells originals = new Cells(ColumnType.BINARY, run.allocator());
+    private final Cells originals = new Cells(ColumnType.TEXT, run.allocator());
     private final boolean[] deleted;
 
     Chunk(int size) {

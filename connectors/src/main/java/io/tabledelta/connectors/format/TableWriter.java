@@ -14,7 +14,7 @@ public interface TableWriter extends AutoCloseable {
   /**
    * As {@link #prepare(Rows)}, for a writer that a {@link Rewritable} started.
    *
-   * @param originals for each row, its raw bytes in the old file; NULL if it is new or changed
+   * @param originals for each row, its text in the old file; NULL if it is new or changed
    */
   default Runnable prepare(Rows rows, Cells originals) {
     return prepare(rows);

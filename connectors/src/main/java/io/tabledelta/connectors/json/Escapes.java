@@ -76,7 +76,7 @@ final class Escapes {
   static void encode(long address, int length, TextBuffer into) {
     into.add('"');
     long plain = address;
-    for (long at = address; at < address + length; at++) {
+    for (long at = address + countPlain(address, length); at < address + length; at++) {
       int next = Memory.getByte(at) & 0xFF;
       if (next < ' ' || next == '"' || next == '\\') {
         into.add(plain, (int) (at - plain));
@@ -87,5 +87,15 @@ final class Escapes {
     }
     into.add(plain, (int) (address + length - plain));
     into.add('"');
+  }
+
+  /** How many of the first bytes are surely written as they are, judged a word at a time. */
+  private static int countPlain(long address, int length) {
+    int count = 0;
+    while (count + Long.BYTES <= length
+        && JsonScanner.stops(Memory.getLong(address + count)) == 0) {
+      count += Long.BYTES;
+    }
+    return count;
   }
 }

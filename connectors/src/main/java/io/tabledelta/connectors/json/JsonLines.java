@@ -26,7 +26,7 @@ public final class JsonLines {
         : new JsonReader(file, file, source, run);
   }
 
-  public static TableWriter writer(Path file, Schema schema) {
-    return new JsonWriter(file, schema);
+  public static TableWriter writer(Path file, Schema schema, Run run) {
+    return new JsonWriter(file, schema, run.allocator());
   }
 }

@@ -5,24 +5,31 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.tabledelta.binary.TextBuffer;
 import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Kind;
 import io.tabledelta.column.Rows;
 import io.tabledelta.column.Schema;
 import io.tabledelta.connectors.format.TableWriter;
 import io.tabledelta.connectors.format.TextOutput;
+import io.tabledelta.memory.Allocator;
+import io.tabledelta.memory.Memory;
 import io.tabledelta.value.Json;
-import io.tabledelta.value.Values;
+import io.tabledelta.value.Speller;
 import java.nio.file.Path;
-import java.util.Objects;
+import java.util.Arrays;
 
 /** Writes an object a line. What JSON has no form for, as a date or NaN, is a string. */
 final class JsonWriter implements TableWriter {
+  private static final byte[] NULL = "null".getBytes(UTF_8);
+
   /** For each column, all that stands before its value. */
   private final byte[][] prefixes;
 
   private final TextOutput out;
+  private final Allocator allocator;
 
-  JsonWriter(Path file, Schema schema) {
+  JsonWriter(Path file, Schema schema, Allocator allocator) {
+    this.allocator = allocator;
     this.prefixes = new byte[schema.size()][];
     for (int column = 0; column < prefixes.length; column++) {
       StringBuilder prefix = new StringBuilder(column == 0 ? "{\"" : ",\"");
@@ -35,31 +42,41 @@ final class JsonWriter implements TableWriter {
   @Override
   public Runnable prepare(Rows rows) {
     TextBuffer text = new TextBuffer();
-    for (int row = 0; row < rows.size(); row++) {
-      for (int column = 0; column < prefixes.length; column++) {
-        text.add(prefixes[column]);
-        add(rows.column(column), row, text);
-      }
-      text.add("}\n");
+    Speller speller = new Speller();
+    Cells[] texts = new Cells[prefixes.length];
+    Arrays.setAll(texts, _ -> new Cells(ColumnType.TEXT, allocator));
+    for (int column = 0; column < texts.length; column++) {
+      speller.addAll(rows.column(column), 0, rows.size(), texts[column]);
     }
+    for (int row = 0; row < rows.size(); row++) {
+      addObject(rows, texts, row, text);
+    }
+    Arrays.stream(texts).forEach(Cells::close);
     return () -> out.write(text);
   }
 
-  private static void add(Cells cells, int row, TextBuffer text) {
-    Kind kind = cells.type().kind();
-    if (cells.isNull(row)) {
-      text.add("null");
-    } else if (kind.isScalar() || kind == Kind.BINARY) {
-      String value = Objects.requireNonNull(Values.brief(cells, row));
-      boolean bare =
-          kind == Kind.BOOLEAN
-              || (kind.isNumber() && Character.isDigit(value.charAt(value.length() - 1)));
-      text.add(bare ? value : '"' + value + '"');
-    } else if (kind == Kind.JSON && Json.isValid(cells.string(row))) {
+  private void addObject(Rows rows, Cells[] texts, int row, TextBuffer text) {
+    for (int column = 0; column < prefixes.length; column++) {
+      text.add(prefixes[column]);
+      add(rows.column(column).type().kind(), texts[column], row, text);
+    }
+    text.add('}');
+    text.add('\n');
+  }
+
+  private static void add(Kind kind, Cells texts, int row, TextBuffer text) {
+    long start = texts.address(row);
+    int length = texts.length(row);
+    if (length == Cells.NULL) {
+      text.add(NULL);
+    } else if (kind == Kind.BOOLEAN
+        || (kind.isNumber() && Character.isDigit(Memory.getByte(start + length - 1)))) {
+      text.add(start, length);
+    } else if (kind == Kind.JSON && Json.isValid(texts.string(row))) {
       // In valid JSON a line break is only white space.
-      text.add(cells.string(row).replace('\n', ' ').replace('\r', ' '));
+      text.add(texts.string(row).replace('\n', ' ').replace('\r', ' '));
     } else {
-      Escapes.encode(cells.address(row), cells.length(row), text);
+      Escapes.encode(start, length, text);
     }
   }
 

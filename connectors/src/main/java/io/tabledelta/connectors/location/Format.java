@@ -108,7 +108,7 @@ public enum Format {
       case PARQUET -> ParquetFiles.writer(file, schema, run);
       case ARROW -> ArrowFiles.writer(file, schema, run);
       case ARROW_STREAM -> ArrowFiles.streamWriter(file, schema, run);
-      case JSON_LINES -> JsonLines.writer(file, schema);
+      case JSON_LINES -> JsonLines.writer(file, schema, run);
       case EXCEL ->
           throw new TableDeltaException(
               "Workbooks are only read. Write csv, parquet, arrow or jsonl.");

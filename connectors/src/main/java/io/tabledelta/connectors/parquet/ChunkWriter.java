@@ -7,6 +7,8 @@ import io.tabledelta.connectors.parquet.Spec.Encoding;
 import io.tabledelta.connectors.parquet.Spec.PageCount;
 import io.tabledelta.connectors.parquet.Spec.PageType;
 import io.tabledelta.connectors.parquet.Spec.Statistics;
+import io.tabledelta.memory.Block;
+import io.tabledelta.memory.Memory;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -19,6 +21,7 @@ import java.util.List;
 final class ChunkWriter implements AutoCloseable {
   private static final int DICTIONARY_ENTRIES = 1 << 15;
   private static final int DICTIONARY_BYTES = 1 << 20;
+  private static final int WRITE_BYTES = 1 << 18;
 
   private final PageEncoder encoder;
   private final DistinctValues dictionary;
@@ -53,7 +56,7 @@ final class ChunkWriter implements AutoCloseable {
             && dictionary.bytes() + page.distinct().bytes() <= DICTIONARY_BYTES;
     pages.add(isIndexed ? page.indexed(dictionary) : page.plain());
     indexedPages += isIndexed ? 1 : 0;
-    bytes += pages.getLast().bytes().length;
+    bytes += pages.getLast().bytes().size();
   }
 
   /** Writes the chunk, which starts at {@code position} of the file, and returns its metadata. */
@@ -65,7 +68,7 @@ final class ChunkWriter implements AutoCloseable {
     int plainPages = pages.size() - indexedPages;
     if (indexedPages > 0) {
       pages.addFirst(encoder.dictionaryPage(dictionary.values()));
-      dictionaryBytes = pages.getFirst().bytes().length;
+      dictionaryBytes = pages.getFirst().bytes().size();
       metadata.with(ColumnData.DICTIONARY_OFFSET, position);
       encodings.add(Encoding.RLE_DICTIONARY);
       counts.add(count(PageType.DICTIONARY, Encoding.PLAIN, 1));
@@ -76,7 +79,7 @@ final class ChunkWriter implements AutoCloseable {
     }
     long expanded = 0;
     for (Encoded page : pages) {
-      out.write(page.bytes());
+      write(page.bytes(), out);
       expanded += page.expandedSize();
     }
     Struct statistics = new Struct().with(Statistics.NULLS, nulls);
@@ -94,6 +97,12 @@ final class ChunkWriter implements AutoCloseable {
         .with(ColumnData.PAGE_COUNTS, counts);
   }
 
+  private static void write(Block page, OutputStream out) throws IOException {
+    for (long at = 0; at < page.size(); at += WRITE_BYTES) {
+      out.write(Memory.bytes(page.address() + at, (int) Math.min(WRITE_BYTES, page.size() - at)));
+    }
+  }
+
   private static Struct count(int type, int encoding, int pages) {
     return new Struct()
         .with(PageCount.TYPE, type)
@@ -103,6 +112,7 @@ final class ChunkWriter implements AutoCloseable {
 
   @Override
   public void close() {
+    pages.forEach(page -> page.bytes().close());
     dictionary.close();
     bounds.close();
   }

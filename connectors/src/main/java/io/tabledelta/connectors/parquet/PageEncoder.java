@@ -16,7 +16,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
 import org.xerial.snappy.Snappy;
 
@@ -35,8 +34,11 @@ record PageEncoder(String column, ColumnType type, Physical physical, Allocator 
   /** For the lengths and headers of runs, and for what is written beyond the end. */
   private static final int SPARE_BYTES = 64;
 
-  /** A page with its header, and the size of both before compression. */
-  record Encoded(byte[] bytes, long expandedSize) {}
+  /**
+   * A page with its header, and the size of both before compression. It waits for its row group,
+   * which on the heap would have the collector copy it.
+   */
+  record Encoded(Block bytes, long expandedSize) {}
 
   PageEncoder(String column, ColumnType type, Allocator allocator) {
     this(column, type, ParquetTypes.physical(type), allocator);
@@ -114,8 +116,9 @@ record PageEncoder(String column, ColumnType type, Physical physical, Allocator 
       int compressed = (int) Snappy.rawCompress(block.address(), size, block.address() + room);
       ByteArrayOutputStream head = new ByteArrayOutputStream();
       header.with(Header.EXPANDED_BYTES, size).with(Header.BYTES, compressed).writeTo(head);
-      byte[] bytes = Arrays.copyOf(head.toByteArray(), head.size() + compressed);
-      Memory.copy(block.address() + room, bytes, head.size(), compressed);
+      Block bytes = allocator.allocateUncleared((long) head.size() + compressed);
+      Memory.copy(head.toByteArray(), 0, bytes.address(), head.size());
+      Memory.copy(block.address() + room, bytes.address() + head.size(), compressed);
       return new Encoded(bytes, (long) head.size() + size);
     } catch (IOException e) {
       throw new UncheckedIOException(e); // Snappy declares it, but compresses any bytes.

@@ -69,6 +69,7 @@ final class PendingPage implements AutoCloseable {
     return distinct;
   }
 
+  /** The caller closes the page that it takes, in either form. */
   Encoded plain() {
     if (plain == null) {
       plain = encoder.plainPage(cells, nulls);
@@ -78,6 +79,9 @@ final class PendingPage implements AutoCloseable {
 
   /** Adds its values to a dictionary, and refers to them. Only once. */
   Encoded indexed(DistinctValues dictionary) {
+    if (plain != null) {
+      plain.bytes().close();
+    }
     int[] indexes = new int[distinct().size()];
     dictionary.addAll(distinct().values(), indexes);
     for (int i = 0; i < cells.size() - nulls; i++) {

@@ -37,8 +37,12 @@ import org.jspecify.annotations.Nullable;
 
 /** An open table of facts, with the columns that hold their keys and times. */
 public final class Facts {
-  /** So many splits for each thread are held at once. */
+  /**
+   * For each thread, so many splits are held at once, or more if they have fewer batches than this.
+   */
   private static final int SPLITS_PER_THREAD = 4;
+
+  private static final int BATCHES_PER_THREAD = 16;
 
   /** One thread's current batch. All of it is reused for its next. */
   final class Piece {
@@ -193,8 +197,10 @@ public final class Facts {
         };
     int wave = SPLITS_PER_THREAD * run.workers().threads();
     long before = 0;
-    for (int first = 0; first < splits.size(); first += wave) {
-      List<Batch> batches = fetch(splits.subList(first, Math.min(first + wave, splits.size())));
+    for (int first = 0, end; first < splits.size(); first = end) {
+      end = Math.min(first + wave, splits.size());
+      List<Batch> batches = fetch(splits.subList(first, end));
+      wave += batches.size() < BATCHES_PER_THREAD * run.workers().threads() ? 1 : 0;
       long[] starts = new long[batches.size()];
       for (int i = 0; i < starts.length; i++) {
         starts[i] = before;
