@@ -48,6 +48,8 @@ final class Workloads {
           csv("ledger-parquet", LEDGER).as(PARQUET),
           csv("events-csv", EVENTS),
           csv("events-parquet", EVENTS).as(PARQUET),
+          csv("events-csv-out", EVENTS).with(Mode.OUT),
+          csv("events-parquet-out", EVENTS).as(PARQUET).with(Mode.OUT),
           csv("notes-csv", NOTES),
           csv("notes-parquet", NOTES).as(PARQUET),
           csv("customers-csv", CUSTOMERS),

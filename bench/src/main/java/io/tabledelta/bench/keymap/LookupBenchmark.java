@@ -28,14 +28,16 @@ import picocli.CommandLine.Mixin;
         "Publishes a key map, and times lookups beside DuckDB's range join. --rows counts the facts; there are half as many keys.")
 public final class LookupBenchmark implements Callable<Integer> {
   private static final int FACTS = 10_000_000;
-  private static final String LOOKUP = "lookup-";
+
+  /** Each names the format of the facts and then, if it is another, that of the output. */
+  private static final List<String> WORKLOADS =
+      List.of("lookup-parquet", "lookup-csv", "lookup-parquet-csv", "lookup-csv-parquet");
 
   @Mixin private Settings settings = new Settings();
 
   @Override
   public Integer call() throws IOException, InterruptedException, SQLException {
-    List<String> workloads =
-        settings.select(List.of(LOOKUP + "parquet", LOOKUP + "csv"), name -> name);
+    List<String> workloads = settings.select(WORKLOADS, name -> name);
     Star star = new Star(settings.data().path(), settings.rows(FACTS));
     new ProcessBuilder(settings.tabledelta(List.of("lookup", "--version"))).start().waitFor();
     Scoreboard scoreboard = settings.scoreboard("DuckDB");
@@ -49,9 +51,9 @@ public final class LookupBenchmark implements Callable<Integer> {
           new Contender(settings.tabledelta(star.publishing(keyMap)), published),
           Optional.empty());
       for (String workload : workloads) {
-        String ending = workload.substring(LOOKUP.length());
-        Path sales = star.sales(ending);
-        Path keyed = folder.resolve("keyed." + ending);
+        List<String> words = List.of(workload.split("-", -1));
+        Path sales = star.sales(words.get(1));
+        Path keyed = folder.resolve("keyed." + words.getLast());
         Contender.SetUp clear = () -> Files.deleteIfExists(keyed);
         Contender.Check check = _ -> star.verify(keyed);
         scoreboard.race(

@@ -78,8 +78,8 @@ public record Star(Path folder, int facts) {
                 """
                 select count(*), count(*) filter (sk = surrogate(customer_id, least(last_version(customer_id),
                   (sold_at >= starts(customer_id, 1))::int + (sold_at >= starts(customer_id, 2))::int)))
-                from\s"""
-                    + literal(keyed))) {
+                from (select * replace (customer_id::bigint as customer_id, sold_at::timestamp as sold_at) from %s)"""
+                    .formatted(literal(keyed)))) {
       answer.next();
       if (answer.getLong(1) != facts || answer.getLong(2) != facts) {
         throw new IllegalStateException(
