@@ -12,7 +12,11 @@ import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BiConsumer;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -24,6 +28,9 @@ final class Rewriter {
   private final TableWriter writer;
   private final Run run;
   private final Schema written;
+
+  /** A split's chunks wait for its turn, so new ones would outlive the collector's young space. */
+  private final Queue<Chunk> idle = new ConcurrentLinkedQueue<>();
 
   Rewriter(NumberedReader table, List<StagedEdit> edits, TableWriter writer, Run run) {
     this.table = table;
@@ -50,6 +57,8 @@ final class Rewriter {
       int count = edit.addsRows() ? Math.ceilDiv(edit.size(), run.batchRows()) : 0;
       inOrder(count, (part, steps) -> steps.add(add(edit, part * run.batchRows(), later)));
     }
+    idle.forEach(Chunk::close);
+    idle.clear();
     writer.finish();
   }
 
@@ -67,12 +76,12 @@ final class Rewriter {
   }
 
   private Runnable rewrite(Batch batch) {
-    Chunk chunk = new Chunk(batch.size());
+    Chunk chunk = takeChunk(batch.size());
     batch.read(table.schema().allColumns(), chunk.rows.columns());
     if (table.file() instanceof Rewritable file && file.keepsRowBytes()) {
       batch.readRaw(0, table.ownColumns() - 1, chunk.originals);
     } else {
-      addNulls(chunk.originals, batch.size());
+      chunk.originals.addNulls(batch.size());
     }
     int[][] found = new int[edits.size()][];
     Arrays.setAll(found, position -> chunk.match(edits.get(position)));
@@ -91,9 +100,9 @@ final class Rewriter {
 
   private Runnable add(StagedEdit edit, int first, List<StagedEdit> later) {
     int size = Math.min(run.batchRows(), edit.size() - first);
-    Chunk chunk = new Chunk(size);
-    Arrays.stream(chunk.rows.columns()).forEach(cells -> addNulls(cells, size));
-    addNulls(chunk.originals, size);
+    Chunk chunk = takeChunk(size);
+    Arrays.stream(chunk.rows.columns()).forEach(cells -> cells.addNulls(size));
+    chunk.originals.addNulls(size);
     for (int row = 0; row < size; row++) {
       edit.write(first + row, chunk.rows, row);
     }
@@ -104,27 +113,24 @@ final class Rewriter {
     return chunk.prepare();
   }
 
-  private static void addNulls(Cells cells, int count) {
-    for (int row = 0; row < count; row++) {
-      cells.addNull();
-    }
+  private Chunk takeChunk(int size) {
+    Chunk chunk = Objects.requireNonNullElseGet(idle.poll(), Chunk::new);
+    chunk.size = size;
+    return chunk;
   }
 
   /** A few rows on their way to the file. Edits only point their cells elsewhere. */
   private final class Chunk {
     private final Rows rows = Rows.empty(table.schema(), run.allocator());
     private final Cells originals = new Cells(ColumnType.TEXT, run.allocator());
-    private final boolean[] deleted;
-
-    Chunk(int size) {
-      this.deleted = new boolean[size];
-    }
+    private final BitSet deleted = new BitSet();
+    private int size;
 
     /** Finds each row's part in an edit, and gives a copy the values that it carries. */
     int[] match(StagedEdit edit) {
-      int[] found = new int[deleted.length];
+      int[] found = new int[size];
       for (int row = 0; row < found.length; row++) {
-        found[row] = deleted[row] ? StagedEdit.NONE : edit.find(rows, row);
+        found[row] = deleted.get(row) ? StagedEdit.NONE : edit.find(rows, row);
         if (found[row] != StagedEdit.NONE && edit.action == Edit.Action.COPY) {
           edit.carry(found[row], rows, row);
         }
@@ -137,7 +143,7 @@ final class Rewriter {
         if (found[row] != StagedEdit.NONE) {
           edit.affected.increment();
           if (edit.action == Edit.Action.DELETE) {
-            deleted[row] = true;
+            deleted.set(row);
           } else if (edit.action != Edit.Action.COPY) {
             edit.write(found[row], rows, row);
             originals.set(row, 0, Cells.NULL);
@@ -152,15 +158,25 @@ final class Rewriter {
       Runnable step = writer.prepare(new Rows(written, kept), withoutDeleted(originals));
       return () -> {
         step.run();
-        rows.close();
-        originals.close();
+        rows.clear();
+        originals.clear();
+        deleted.clear();
+        idle.add(this);
       };
     }
 
+    void close() {
+      rows.close();
+      originals.close();
+    }
+
     private Cells withoutDeleted(Cells cells) {
+      if (deleted.isEmpty()) {
+        return cells;
+      }
       Cells kept = new Cells(cells.type(), run.allocator());
-      for (int row = 0; row < deleted.length; row++) {
-        if (!deleted[row]) {
+      for (int row = 0; row < size; row++) {
+        if (!deleted.get(row)) {
           kept.addView(cells, row);
         }
       }

@@ -49,6 +49,11 @@ final class DistinctValues implements AutoCloseable {
     return count;
   }
 
+  /** Lets go of what only adding needs. No more may be added. */
+  void seal() {
+    slots = new long[0];
+  }
+
   private int numberOf(Cells cells, int row) {
     int hash = (int) (hash(cells.word(row), cells.length(row)) >>> Integer.SIZE);
     for (int at = hash; ; at++) {

@@ -44,8 +44,16 @@ record PageEncoder(String column, ColumnType type, Physical physical, Allocator 
     this(column, type, ParquetTypes.physical(type), allocator);
   }
 
-  /** The cells as the words and bytes that a page holds, which the other methods take. */
+  /**
+   * The cells as the words and bytes that a page holds, which the other methods take. They may be
+   * the same cells.
+   */
   Cells store(Cells cells) {
+    if (physical != Physical.FIXED_BYTES
+        && cells.type().isHeldLike(type)
+        && Portable.isStoredAsItIs(type, type)) {
+      return cells;
+    }
     Cells stored = new Cells(type, allocator);
     Portable.store(cells, stored, column);
     for (int row = 0; physical == Physical.FIXED_BYTES && row < stored.size(); row++) {

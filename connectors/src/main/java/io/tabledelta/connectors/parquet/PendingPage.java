@@ -15,6 +15,7 @@ final class PendingPage implements AutoCloseable {
 
   private final PageEncoder encoder;
   private final Cells cells;
+  private final boolean ownsCells;
   private final int nulls;
 
   /** The cells, or only the distinct ones, and the rows of their least and greatest. */
@@ -29,6 +30,7 @@ final class PendingPage implements AutoCloseable {
   PendingPage(PageEncoder encoder, Cells given, boolean isLikelyIndexed) {
     this.encoder = encoder;
     this.cells = encoder.store(given);
+    this.ownsCells = cells != given;
     this.nulls = countNulls(cells);
     if (!isLikelyIndexed || !suitsDictionary()) {
       var _ = plain();
@@ -65,6 +67,7 @@ final class PendingPage implements AutoCloseable {
       distinct = new DistinctValues(encoder.type(), false, encoder.allocator());
       numbers = new int[cells.size()];
       distinct.addAll(cells, numbers);
+      distinct.seal();
     }
     return distinct;
   }
@@ -92,7 +95,9 @@ final class PendingPage implements AutoCloseable {
 
   @Override
   public void close() {
-    cells.close();
+    if (ownsCells) {
+      cells.close();
+    }
     if (distinct != null) {
       distinct.close();
     }
