@@ -35,8 +35,8 @@ record PageEncoder(String column, ColumnType type, Physical physical, Allocator 
   private static final int SPARE_BYTES = 64;
 
   /**
-   * A page with its header, and the size of both before compression. It waits for its row group,
-   * which on the heap would have the collector copy it.
+   * A page with its header, and the size of both before compression. It is off the heap, so that
+   * the collector need not copy it while it waits for its row group.
    */
   record Encoded(Block bytes, long expandedSize) {}
 

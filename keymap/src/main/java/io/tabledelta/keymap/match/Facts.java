@@ -37,11 +37,12 @@ import org.jspecify.annotations.Nullable;
 
 /** An open table of facts, with the columns that hold their keys and times. */
 public final class Facts {
-  /**
-   * For each thread, so many splits are held at once, or more if they have fewer batches than this.
-   */
+  /** So many splits for each thread are held at once, at first. */
   private static final int SPLITS_PER_THREAD = 4;
 
+  /**
+   * More are taken until they have so many batches, since threads wait at the end of each round.
+   */
   private static final int BATCHES_PER_THREAD = 16;
 
   /** One thread's current batch. All of it is reused for its next. */
