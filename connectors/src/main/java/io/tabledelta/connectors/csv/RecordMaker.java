@@ -18,7 +18,13 @@ final class RecordMaker implements AutoCloseable {
   private static final int ROWS_AT_ONCE = 256;
 
   private final Cells[] columns;
-  private final int copiedColumns;
+
+  /** Whether the first cells are the original text of the file's own columns. */
+  private final boolean hasOriginals;
+
+  /** The column of the first field: with originals, the last one that they hold. */
+  private final int firstColumn;
+
   private final FieldQuoter quoter;
   private final Speller speller = new Speller();
   private final Cells[] fields;
@@ -26,13 +32,11 @@ final class RecordMaker implements AutoCloseable {
   /** All that stands before each field, and then after the last. */
   private final byte[][] gaps;
 
-  /**
-   * Unless there are none, the first of the cells stand for so many columns, and are not changed.
-   */
-  private RecordMaker(Style style, Cells[] columns, int copiedColumns, Allocator allocator) {
+  private RecordMaker(Style style, Cells[] columns, boolean hasOriginals, Allocator allocator) {
     Syntax syntax = style.syntax();
     this.columns = columns;
-    this.copiedColumns = copiedColumns;
+    this.hasOriginals = hasOriginals;
+    this.firstColumn = hasOriginals ? syntax.columns() - 1 : 0;
     this.quoter = new FieldQuoter(syntax, style.quoted());
     this.fields = new Cells[columns.length];
     this.gaps = new byte[columns.length + 1][0];
@@ -46,19 +50,18 @@ final class RecordMaker implements AutoCloseable {
   }
 
   static RecordMaker of(Style style, Cells[] columns, Allocator allocator) {
-    return new RecordMaker(style, columns, 0, allocator);
+    return new RecordMaker(style, columns, false, allocator);
   }
 
   /** Copies the file's own columns from their original text, and adds any that follow them. */
   static RecordMaker extending(Cells originals, Style style, Cells[] columns, Allocator allocator) {
-    int own = style.syntax().columns();
-    Cells[] written = Arrays.copyOfRange(columns, own - 1, columns.length);
+    Cells[] written = Arrays.copyOfRange(columns, style.syntax().columns() - 1, columns.length);
     written[0] = originals;
-    return new RecordMaker(style, written, own, allocator);
+    return new RecordMaker(style, written, true, allocator);
   }
 
   private boolean isCopied(int field) {
-    return field == 0 && copiedColumns > 0;
+    return field == 0 && hasOriginals;
   }
 
   /** Appends the rows from {@code from} up to {@code to}. */
@@ -69,8 +72,7 @@ final class RecordMaker implements AutoCloseable {
         fields[field].clear();
         speller.addAll(columns[field], first, first + count, fields[field]);
         if (!isCopied(field)) {
-          quoter.quote(
-              field + Math.max(copiedColumns - 1, 0), columns[field].type(), fields[field]);
+          quoter.quote(firstColumn + field, columns[field].type(), fields[field]);
         }
       }
       text.addJoined(gaps, fields, count);

@@ -76,7 +76,7 @@ final class Rewriter {
   }
 
   private Runnable rewrite(Batch batch) {
-    Chunk chunk = takeChunk(batch.size());
+    Chunk chunk = takeChunk();
     batch.read(table.schema().allColumns(), chunk.rows.columns());
     if (table.file() instanceof Rewritable file && file.keepsRowBytes()) {
       batch.readRaw(0, table.ownColumns() - 1, chunk.originals);
@@ -100,7 +100,7 @@ final class Rewriter {
 
   private Runnable add(StagedEdit edit, int first, List<StagedEdit> later) {
     int size = Math.min(run.batchRows(), edit.size() - first);
-    Chunk chunk = takeChunk(size);
+    Chunk chunk = takeChunk();
     Arrays.stream(chunk.rows.columns()).forEach(cells -> cells.addNulls(size));
     chunk.originals.addNulls(size);
     for (int row = 0; row < size; row++) {
@@ -113,10 +113,8 @@ final class Rewriter {
     return chunk.prepare();
   }
 
-  private Chunk takeChunk(int size) {
-    Chunk chunk = Objects.requireNonNullElseGet(idle.poll(), Chunk::new);
-    chunk.size = size;
-    return chunk;
+  private Chunk takeChunk() {
+    return Objects.requireNonNullElseGet(idle.poll(), Chunk::new);
   }
 
   /** A few rows on their way to the file. Edits only point their cells elsewhere. */
@@ -124,11 +122,10 @@ final class Rewriter {
     private final Rows rows = Rows.empty(table.schema(), run.allocator());
     private final Cells originals = new Cells(ColumnType.TEXT, run.allocator());
     private final BitSet deleted = new BitSet();
-    private int size;
 
     /** Finds each row's part in an edit, and gives a copy the values that it carries. */
     int[] match(StagedEdit edit) {
-      int[] found = new int[size];
+      int[] found = new int[rows.size()];
       for (int row = 0; row < found.length; row++) {
         found[row] = deleted.get(row) ? StagedEdit.NONE : edit.find(rows, row);
         if (found[row] != StagedEdit.NONE && edit.action == Edit.Action.COPY) {
@@ -175,7 +172,7 @@ final class Rewriter {
         return cells;
       }
       Cells kept = new Cells(cells.type(), run.allocator());
-      for (int row = 0; row < size; row++) {
+      for (int row = 0; row < cells.size(); row++) {
         if (!deleted.get(row)) {
           kept.addView(cells, row);
         }

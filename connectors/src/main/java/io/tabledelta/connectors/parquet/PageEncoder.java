@@ -105,12 +105,8 @@ record PageEncoder(String column, ColumnType type, Physical physical, Allocator 
     return new Struct().with(Header.TYPE, PageType.DATA).with(Header.DATA, data);
   }
 
-  private long mostBytes(Cells cells) {
-    long most = (long) Long.BYTES * cells.size();
-    for (int row = 0, end = type.isWord() ? 0 : cells.size(); row < end; row++) {
-      most += cells.length(row);
-    }
-    return most;
+  private static long mostBytes(Cells cells) {
+    return (long) Long.BYTES * cells.size() + (cells.type().isWord() ? 0 : cells.countBytes());
   }
 
   private Encoded compress(Struct header, long mostBytes, LongUnaryOperator putBody) {
