@@ -7,6 +7,7 @@ import io.tabledelta.spi.Split;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,11 +16,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A line end may lie inside quotes, so a split cannot know where its first record starts. It
  * guesses a line, scans, and keeps the result only if the split before ended just there; else it
- * scans again. That split was started earlier, so the wait for it is short.
+ * scans again. While another thread is still at an earlier split, this one guesses at later ones.
  */
 final class CsvSplit implements Split {
   /** A scan's batches and the start of the record after them, or its first fault. */
-  private record Scan(List<Batch> batches, long next, @Nullable Fault fault) {}
+  private record Scan(long start, List<Batch> batches, long next, @Nullable Fault fault) {}
 
   private static final int READ_AHEAD = 16 << 10;
 
@@ -29,7 +30,11 @@ final class CsvSplit implements Split {
   private final long to;
   private final int batchRows;
   private final Region offsets;
-  private @Nullable Scan settled;
+  private @Nullable CsvSplit next;
+
+  private final ReentrantLock guessing = new ReentrantLock();
+  private @Nullable Scan guessed;
+  private volatile @Nullable Scan settled;
 
   CsvSplit(
       Body body, @Nullable CsvSplit previous, long from, long to, int batchRows, Region offsets) {
@@ -39,10 +44,18 @@ final class CsvSplit implements Split {
     this.to = to;
     this.batchRows = batchRows;
     this.offsets = offsets;
+    if (previous != null) {
+      previous.next = this;
+    }
   }
 
   @Override
   public void scan(Consumer<Batch> batches) {
+    CsvSplit split = this;
+    do {
+      split.guessUnlessBusy();
+      split = split.next;
+    } while (split != null && wouldWait());
     Scan scan = settle();
     if (scan.fault() != null) {
       throw body.explain(scan.fault());
@@ -50,17 +63,43 @@ final class CsvSplit implements Split {
     scan.batches().forEach(batches);
   }
 
-  private synchronized Scan settle() {
-    if (settled == null) {
-      long guess = previous == null ? from : guessStart();
-      Scan guessed = scanFrom(guess);
-      Scan before = previous == null ? new Scan(List.of(), from, null) : previous.settle();
-      settled =
-          before.fault() != null
-              ? before
-              : before.next() == guess ? guessed : scanFrom(before.next());
+  /** Whether another thread is scanning this split, or an earlier one that it depends on. */
+  private boolean wouldWait() {
+    return settled == null && (guessing.isLocked() || (previous != null && previous.wouldWait()));
+  }
+
+  private void guessUnlessBusy() {
+    if (!guessing.isLocked()) {
+      guess();
     }
-    return settled;
+  }
+
+  private Scan guess() {
+    guessing.lock();
+    try {
+      if (guessed == null) {
+        guessed = scanFrom(previous == null ? from : guessStart());
+      }
+      return guessed;
+    } finally {
+      guessing.unlock();
+    }
+  }
+
+  private synchronized Scan settle() {
+    Scan scan = settled;
+    if (scan == null) {
+      scan = previous == null ? guess() : confirm(guess(), previous.settle());
+      settled = scan;
+    }
+    return scan;
+  }
+
+  private Scan confirm(Scan guess, Scan before) {
+    if (before.fault() != null) {
+      return before;
+    }
+    return before.next() == guess.start() ? guess : scanFrom(before.next());
   }
 
   /** The first line that may start a record: up to the next row, none has the wrong shape. */
@@ -90,9 +129,9 @@ final class CsvSplit implements Split {
       while (position < to) {
         position = scanBatch(scanner, position, starts, batches);
       }
-      return new Scan(batches, position, null);
+      return new Scan(start, batches, position, null);
     } catch (Fault fault) {
-      return new Scan(List.of(), start, fault);
+      return new Scan(start, List.of(), start, fault);
     }
   }
 
