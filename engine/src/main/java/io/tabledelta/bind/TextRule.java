@@ -8,6 +8,7 @@ import io.tabledelta.memory.Allocator;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.plan.CompareOptions;
 import io.tabledelta.rule.Verdict;
+import io.tabledelta.value.Composition;
 import io.tabledelta.value.Json;
 import io.tabledelta.value.JsonSums;
 import io.tabledelta.value.Texts;
@@ -153,7 +154,7 @@ final class TextRule implements ColumnRule {
   private static boolean mayCompose(Cells cells, int row) {
     return !cells.isTame()
         && cells.length(row) > 0
-        && Texts.mayCompose(cells.address(row), cells.length(row));
+        && Composition.mayChange(cells.address(row), cells.length(row));
   }
 
   /** Whether a value of the meeting kind has several spellings in a column of this kind. */
@@ -208,7 +209,9 @@ final class TextRule implements ColumnRule {
 
   private String meaning(Cells cells, int row) {
     String text =
-        fromTextFile && mayCompose(cells, row) ? Texts.compose(text(cells, row)) : text(cells, row);
+        fromTextFile && mayCompose(cells, row)
+            ? Composition.apply(text(cells, row))
+            : text(cells, row);
     if (spelling != null && isForeign(cells)) {
       text = spelling.toCell(text);
     }

@@ -2,7 +2,6 @@ package io.tabledelta.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.tabledelta.memory.Memory;
 import java.nio.charset.Charset;
 import java.text.Normalizer;
 import java.util.Locale;
@@ -13,58 +12,10 @@ import org.jspecify.annotations.Nullable;
 public final class Texts {
   private static final int SHOWN_LENGTH = 80;
 
-  /** The second byte of the one character among the Greek letters that composing changes. */
-  private static final byte ANO_TELEIA = (byte) 0x87;
-
   private static final Set<String> WORDS_FOR_NULL =
       Set.of("null", "\\n", "na", "n/a", "#n/a", "none", "nan");
 
-  /** Not 0 for each first byte with which some character {@link #mayCompose(byte, byte)}. */
-  private static final byte[] LEADS_IN_DOUBT = new byte[256];
-
-  static {
-    for (int lead = 0; lead < LEADS_IN_DOUBT.length; lead++) {
-      LEADS_IN_DOUBT[lead] = (byte) (mayCompose((byte) lead, ANO_TELEIA) ? 1 : 0);
-    }
-  }
-
   private Texts() {}
-
-  /** Whether composing could change the text. */
-  public static boolean mayCompose(long address, int length) {
-    if (Memory.isAscii(address, length)) {
-      return false;
-    }
-    int doubt = 0;
-    for (int i = 0; i < length; i++) {
-      doubt |= LEADS_IN_DOUBT[Memory.getByte(address + i) & 0xFF];
-    }
-    for (int i = 0; doubt != 0 && i < length - 1; i++) {
-      if (mayCompose(Memory.getByte(address + i), Memory.getByte(address + i + 1))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /**
-   * Whether composing could touch a character that starts with these bytes. It cannot touch those
-   * before U+0300, Greek letters, basic Cyrillic, CJK ideographs, Hangul syllables or emoji.
-   */
-  public static boolean mayCompose(byte first, byte second) {
-    int lead = first & 0xFF;
-    boolean safe =
-        lead < 0xCC
-            || (lead >= 0xCE && lead <= 0xD1 && (lead != 0xCE || second != ANO_TELEIA))
-            || (lead >= 0xE4 && lead <= 0xE9)
-            || (lead >= 0xEB && lead <= 0xED)
-            || (lead == 0xF0 && second == (byte) 0x9F);
-    return !safe;
-  }
-
-  public static String compose(String text) {
-    return Normalizer.normalize(text, Normalizer.Form.NFC);
-  }
 
   /** Puts ASCII characters in the place of their full-width forms. */
   static String narrow(String text) {

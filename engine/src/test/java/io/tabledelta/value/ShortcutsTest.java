@@ -8,11 +8,15 @@ import io.tabledelta.memory.Allocator;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
+import java.text.Normalizer.Form;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What is worked out in words, against the JDK's slower classes. */
@@ -161,17 +165,28 @@ class ShortcutsTest {
 
   @Test
   void callsNoCharacterComposedThatComposingCouldTouch() {
-    IntStream safe =
-        IntStream.range(0x80, 0x2_0000)
+    List<String> all =
+        IntStream.range(0x80, 0x3_0000)
             .filter(point -> Character.getType(point) != Character.SURROGATE)
-            .filter(
-                point -> {
-                  byte[] bytes = Character.toString(point).getBytes(StandardCharsets.UTF_8);
-                  return !Texts.mayCompose(bytes[0], bytes[1]);
-                });
+            .mapToObj(Character::toString)
+            .toList();
+    Set<Integer> joinAnother =
+        all.stream()
+            .flatMap(text -> Normalizer.normalize(text, Form.NFD).codePoints().skip(1).boxed())
+            .collect(Collectors.toSet());
+    try (Allocator allocator = new Allocator()) {
+      Cells cells = new Cells(ColumnType.TEXT, allocator);
+      all.forEach(cells::addString);
+      Stream<String> stable =
+          IntStream.range(0, all.size())
+              .filter(row -> !Composition.mayChange(cells.address(row), cells.length(row)))
+              .mapToObj(all::get);
 
-    assertThat(safe.mapToObj(point -> "α" + Character.toString(point)))
-        .contains("αθ")
-        .allMatch(text -> Normalizer.isNormalized(text, Normalizer.Form.NFC));
+      // U+0345 is the accent that sorts last, so any other would move before it.
+      assertThat(stable)
+          .contains("é", "θ", "ж", "€", "’", "か", "ガ", "漢", "。", "，", "한", "😀")
+          .noneMatch(text -> joinAnother.contains(text.codePointAt(0)))
+          .allMatch(text -> Normalizer.isNormalized("\u0345" + text, Form.NFC));
+    }
   }
 }

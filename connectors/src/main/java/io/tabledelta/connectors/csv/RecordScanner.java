@@ -6,7 +6,7 @@ import static io.tabledelta.connectors.csv.Words.ONES;
 import io.tabledelta.binary.Utf8;
 import io.tabledelta.connectors.format.Lines;
 import io.tabledelta.memory.Memory;
-import io.tabledelta.value.Texts;
+import io.tabledelta.value.Composition;
 
 /**
  * Finds where a record ends, counts its fields, and checks its quotes and its UTF-8. A quote opens
@@ -237,7 +237,7 @@ final class RecordScanner {
       return from;
     }
     separators += isQuoted ? 0 : count;
-    tame = tame && !Texts.mayCompose(from, (int) (to - from));
+    tame = tame && !Composition.mayChange(from, (int) (to - from));
     return to;
   }
 
@@ -248,7 +248,7 @@ final class RecordScanner {
           position,
           "the text is not valid UTF-8. Name its encoding, as in --encoding windows-1252.");
     }
-    tame &= !Texts.mayCompose(Memory.getByte(position), Memory.getByte(position + 1));
+    tame &= !Composition.mayChangeCharacter(position, length);
     return position + length;
   }
 }
