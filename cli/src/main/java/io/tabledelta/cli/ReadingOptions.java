@@ -152,7 +152,7 @@ public final class ReadingOptions {
     for (Definition definition : DEFINITIONS) {
       boolean isShared = !onlyForSide.contains(definition.name());
       for (String prefix : isShared ? List.of(PREFIXES.getFirst(), side) : List.of(side)) {
-        OptionSpec option = command.findOption(prefix + definition.name());
+        OptionSpec option = command.optionsMap().get(prefix + definition.name());
         for (String value : option.stringValues()) {
           options = definition.apply().apply(options, value);
         }

@@ -26,10 +26,7 @@ record Body(
 
   /** Whether a record is a row, and not blank. One of the wrong shape is a fault. */
   boolean isRow(long start, long end, int fields) {
-    boolean mayBeBlank = start == end || isFiller(Memory.getByte(start), syntax.delimiter());
-    if (mayBeBlank
-        && (syntax.columns() > 1 || (fields > 1 && options.comment() != null))
-        && isBlank(start, end, syntax.delimiter())) {
+    if (isSkipped(start, end, fields)) {
       return false;
     }
     if (fields != syntax.fields() || fields != syntax.columns() || end - start > Cells.MAX_LENGTH) {
@@ -38,11 +35,22 @@ record Body(
     return true;
   }
 
+  boolean isSkipped(long start, long end, int fields) {
+    return (start == end || isFiller(Memory.getByte(start), syntax.delimiter()))
+        && (syntax.columns() > 1 || (fields > 1 && options.comment() != null))
+        && isBlank(start, end, syntax.delimiter());
+  }
+
+  /** Whether a row may have so many fields. */
+  boolean allows(int fields) {
+    return fields == syntax.fields() || (fields < syntax.fields() && options.shortRows());
+  }
+
   private void requireShape(long start, long end, int fields) {
     if (end - start > Cells.MAX_LENGTH) {
       throw new Fault(start, "the row is longer than the limit of 1 GB. Check its quotes.");
     }
-    if (fields > syntax.fields() || (fields < syntax.fields() && !options.shortRows())) {
+    if (!allows(fields)) {
       throw new Fault(
           start,
           "the row has "

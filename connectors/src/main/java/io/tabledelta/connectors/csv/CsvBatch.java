@@ -5,6 +5,7 @@ import static io.tabledelta.connectors.csv.FieldWalk.MAX_RECORDS;
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.memory.Memory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Valid records, left where they lie in the file.
@@ -56,6 +57,17 @@ record CsvBatch(Body body, long origin, long starts, long limits, int gap, int s
   @Override
   public long touchPlace(int row) {
     return Memory.getInt(starts + 4L * row);
+  }
+
+  /** The records from the one that starts at a position; null if none does. */
+  @Nullable CsvBatch from(long position) {
+    for (int row = 0; row < size && startOf(row) <= position; row++) {
+      if (startOf(row) == position) {
+        return new CsvBatch(
+            body, origin, starts + 4L * row, limits + 4L * row, gap, size - row, tame);
+      }
+    }
+    return null;
   }
 
   private long startOf(int row) {

@@ -15,12 +15,32 @@ import org.jspecify.annotations.Nullable;
  * The records that start in one range of a file's bytes.
  *
  * <p>A line end may lie inside quotes, so a split cannot know where its first record starts. It
- * guesses a line, scans, and keeps the result only if the split before ended just there; else it
- * scans again. While another thread is still at an earlier split, this one guesses at later ones.
+ * guesses a line, scans, and keeps the result from where the split before ended, if a record starts
+ * there; else it scans again. While another thread is still at an earlier split, this one guesses
+ * at later ones.
  */
 final class CsvSplit implements Split {
   /** A scan's batches and the start of the record after them, or its first fault. */
-  private record Scan(long start, List<Batch> batches, long next, @Nullable Fault fault) {}
+  private record Scan(long start, List<CsvBatch> batches, long next, @Nullable Fault fault) {
+    /**
+     * What a scan from a position would give, if this one shows that. The last line of a record
+     * often looks like a row, so a guess may have a row too many.
+     */
+    @Nullable Scan from(long position) {
+      if (position == start) {
+        return this;
+      }
+      CsvBatch rest = batches.isEmpty() ? null : batches.getFirst().from(position);
+      if (rest == null) {
+        return null;
+      }
+      List<CsvBatch> kept = new ArrayList<>(batches);
+      kept.set(0, rest);
+      return new Scan(position, kept, next, fault);
+    }
+  }
+
+  private static final int ROWS_TO_TRUST = 4;
 
   private static final int READ_AHEAD = 16 << 10;
 
@@ -99,30 +119,41 @@ final class CsvSplit implements Split {
     if (before.fault() != null) {
       return before;
     }
-    return before.next() == guess.start() ? guess : scanFrom(before.next());
+    Scan confirmed = guess.from(before.next());
+    return confirmed != null ? confirmed : scanFrom(before.next());
   }
 
-  /** The first line that may start a record: up to the next row, none has the wrong shape. */
+  /** The first line from which a few records look like rows. */
   private long guessStart() {
     RecordScanner scanner = new RecordScanner(body.syntax(), body.end());
-    long guess = body.lines().next(from - 1, to);
-    for (long line = guess; line < to; ) {
-      try {
-        if (body.isRow(line, scanner.scan(line), scanner.fields())) {
-          break;
-        }
-        line = scanner.next();
-      } catch (Fault _) {
-        guess = body.lines().next(line, to);
-        line = guess;
-      }
+    long line = body.lines().next(from - 1, to);
+    while (!startsRows(scanner, line)) {
+      line = body.lines().next(line, to);
     }
-    return guess;
+    return line;
+  }
+
+  private boolean startsRows(RecordScanner scanner, long line) {
+    try {
+      for (long start = line, rows = 0;
+          start < to && rows < ROWS_TO_TRUST;
+          start = scanner.next()) {
+        if (!body.isSkipped(start, scanner.scan(start), scanner.fields())) {
+          if (!body.allows(scanner.fields())) {
+            return false;
+          }
+          rows++;
+        }
+      }
+      return true;
+    } catch (Fault _) {
+      return false;
+    }
   }
 
   private Scan scanFrom(long start) {
     RecordScanner scanner = new RecordScanner(body.syntax(), body.end());
-    List<Batch> batches = new ArrayList<>();
+    List<CsvBatch> batches = new ArrayList<>();
     int[] starts = new int[batchRows + 1];
     try {
       long position = start;
@@ -135,7 +166,7 @@ final class CsvSplit implements Split {
     }
   }
 
-  private long scanBatch(RecordScanner scanner, long origin, int[] starts, List<Batch> batches) {
+  private long scanBatch(RecordScanner scanner, long origin, int[] starts, List<CsvBatch> batches) {
     int size = 0;
     long position = origin;
     long lastEnd = origin;
