@@ -82,7 +82,7 @@ final class FingerprintFilter {
         long old = fingerprint(partner);
         long difference =
             (Memory.getLong(old) ^ low[row]) | (Memory.getLong(old + Long.BYTES) ^ high[row]);
-        part.links.set(row, difference == 0 ? Link.IDENTICAL : Link.PAIRED);
+        part.links.set(row, Link.ofPair(difference));
       }
     }
   }

@@ -29,6 +29,13 @@ final class Link {
 
   private Link() {}
 
+  /**
+   * The link of two rows whose fingerprints differ in these bits. A branch would be mispredicted.
+   */
+  static int ofPair(long difference) {
+    return IDENTICAL ^ ((IDENTICAL ^ PAIRED) & (int) ((difference | -difference) >> 63));
+  }
+
   /** The links of a side's rows that may be in a stream other than Unchanged. */
   static int ofChanges(boolean isOld) {
     return isOld ? DOUBTFUL | ALONE : ANY & ~IDENTICAL;

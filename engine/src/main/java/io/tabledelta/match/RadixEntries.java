@@ -27,6 +27,11 @@ record RadixEntries(int partitionBits, int partBits, boolean hasFingerprints) {
     return 1 << partitionBits;
   }
 
+  /** The most parts that a segment has. */
+  int parts() {
+    return 1 << partBits;
+  }
+
   int entryBytes() {
     return bytes(hasFingerprints);
   }

@@ -11,6 +11,8 @@ import io.tabledelta.scan.Scans;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -27,19 +29,17 @@ final class RadixJoin {
   /** For fewer rows than so many full batches have, one index is as quick. */
   private static final int LEAST_BATCHES = 750;
 
-  private static final int BATCHES_IN_A_PARTITION = 8;
+  private static final int BATCHES_IN_A_PARTITION = 2;
 
   /**
    * With more partitions, a segment would have too few entries in each to be worth a cache miss.
    */
-  private static final int MOST_BITS = 9;
-
-  private static final int MOST_BITS_SPILLED = 12;
+  private static final int MOST_BITS = 12;
 
   /**
    * In memory a segment is sorted in the cache. On disk it is 6 MB, many times what is read ahead.
    */
-  private static final int PART_BITS = 2;
+  private static final int PART_BITS = 4;
 
   private static final int PART_BITS_SPILLED = 6;
 
@@ -61,7 +61,7 @@ final class RadixJoin {
     this.older = older;
     this.layout =
         new RadixEntries(
-            bits(partitions, spills ? MOST_BITS_SPILLED : MOST_BITS),
+            bits(partitions, MOST_BITS),
             bits(partsInBudget, spills ? PART_BITS_SPILLED : PART_BITS),
             hasFingerprints);
     this.spills = spills;
@@ -86,24 +86,31 @@ final class RadixJoin {
   /** Turns the hashes and fingerprints that the old parts keep into entries, where they lie. */
   static RadixJoin inMemory(Side older, boolean hasFingerprints, Run run) {
     RadixJoin join = new RadixJoin(older, hasFingerprints, false, run);
-    older.forEachPart(
-        run,
-        () -> {
-          RadixSorter sorter = join.newSorter();
-          Hashes hashes =
-              new Hashes(
-                  new long[Batch.MAX_ROWS], new long[Batch.MAX_ROWS], new long[Batch.MAX_ROWS]);
-          return position -> {
-            Part part = older.parts[position];
-            part.readHashes(hashes.keys());
-            if (hasFingerprints) {
-              FingerprintFilter.read(part, hashes);
-            }
-            sorter.add(part, hashes);
-            sorter.sortTo(part.hashes);
-          };
-        });
+    List<List<Part>> groups = join.adjacentParts();
+    run.workers()
+        .forEachInRanges(
+            groups.size(),
+            () -> {
+              RadixSorter sorter = join.newSorter();
+              return i -> sorter.sortInPlace(groups.get(i));
+            });
     return join;
+  }
+
+  /** The old parts in groups that fit a segment, and whose hashes lie end to end. */
+  private List<List<Part>> adjacentParts() {
+    Part[] parts = older.parts.clone();
+    Arrays.sort(parts, Comparator.comparingLong(part -> part.hashes));
+    List<List<Part>> groups = new ArrayList<>();
+    long end = 0;
+    for (Part part : parts) {
+      if (groups.isEmpty() || part.hashes != end || groups.getLast().size() == layout.parts()) {
+        groups.add(new ArrayList<>());
+      }
+      groups.getLast().add(part);
+      end = part.hashes + (long) layout.entryBytes() * part.size;
+    }
+    return groups;
   }
 
   /** For old parts that had no room to keep their hashes. */

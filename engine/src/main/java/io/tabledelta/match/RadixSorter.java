@@ -1,5 +1,6 @@
 package io.tabledelta.match;
 
+import io.tabledelta.column.Batch;
 import io.tabledelta.match.RadixEntries.Segment;
 import io.tabledelta.memory.Memory;
 import java.util.ArrayList;
@@ -20,6 +21,9 @@ final class RadixSorter {
   private final long[] high;
   private int size;
 
+  private final Hashes kept =
+      new Hashes(new long[Batch.MAX_ROWS], new long[Batch.MAX_ROWS], new long[Batch.MAX_ROWS]);
+
   /** {@code memory} gives the address of so many bytes. */
   RadixSorter(RadixEntries layout, LongUnaryOperator memory) {
     this.layout = layout;
@@ -30,7 +34,7 @@ final class RadixSorter {
   }
 
   void add(Part part, Hashes hashes) {
-    if (parts.size() == 1 << layout.partBits()) {
+    if (parts.size() == layout.parts()) {
       flush();
     }
     addWords(hashes.keys(), part.size, Side.id(parts.size(), 0));
@@ -54,8 +58,19 @@ final class RadixSorter {
     }
   }
 
-  /** Makes a segment now, in memory of the caller's. */
-  void sortTo(long address) {
+  /** Makes one segment of old parts, in the place of the hashes that they keep end to end. */
+  void sortInPlace(List<Part> adjacent) {
+    for (Part part : adjacent) {
+      part.readHashes(kept.keys());
+      if (layout.hasFingerprints()) {
+        FingerprintFilter.read(part, kept);
+      }
+      add(part, kept);
+    }
+    sortTo(adjacent.getFirst().hashes);
+  }
+
+  private void sortTo(long address) {
     int[] bounds = findEnds();
     scatter(bounds, address);
     segments.add(new Segment(parts.toArray(Part[]::new), address, bounds));

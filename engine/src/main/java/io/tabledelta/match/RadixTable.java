@@ -114,19 +114,17 @@ final class RadixTable {
       } else {
         share(key, false, id);
       }
-      int link =
-          partner == Side.NONE
-              ? Link.ALONE
-              : isIdentical(key, entries[i]) ? Link.IDENTICAL : Link.PAIRED;
+      int link = partner == Side.NONE ? Link.ALONE : Link.ofPair(difference(key, entries[i]));
       Memory.putLong(entries[i], layout.outcome(words[i], partner, link));
     }
   }
 
-  private boolean isIdentical(int key, long entry) {
+  /** Zero if an entry has the fingerprint of its key's old row. */
+  private long difference(int key, long entry) {
     return hasFingerprints
-        && ((keys[key + LOW] ^ Memory.getLong(entry + RadixEntries.LOW))
-                | (keys[key + HIGH] ^ Memory.getLong(entry + RadixEntries.HIGH)))
-            == 0;
+        ? (keys[key + LOW] ^ Memory.getLong(entry + RadixEntries.LOW))
+            | (keys[key + HIGH] ^ Memory.getLong(entry + RadixEntries.HIGH))
+        : 1;
   }
 
   /** Adds a row to its key's collision group. The first time, the rows before it join too. */
