@@ -180,7 +180,10 @@ final class TextRule implements ColumnRule {
     }
     boolean composes = fromTextFile && (mayCompose(older, row) || mayCompose(newer, row));
     boolean respelled = respells(older.type().kind()) || respells(newer.type().kind());
-    if (!composes && !options.foldsText() && (!respelled || differAsJson(older, newer, row))) {
+    if (!options.foldsText()
+        && (respelled
+            ? !composes && differAsJson(older, newer, row)
+            : !composes || differComposed(older, newer, row))) {
       return Verdict.CHANGED;
     }
     String left = meaning(older, row);
@@ -189,6 +192,13 @@ final class TextRule implements ColumnRule {
       return respelled ? Verdict.EQUAL : Verdict.RESPELLED;
     }
     return fold(left).equals(fold(right)) ? Verdict.TOLERATED : Verdict.CHANGED;
+  }
+
+  private boolean differComposed(Cells older, Cells newer, int row) {
+    return spelling == null
+        && older.type().kind().isText()
+        && newer.type().kind().isText()
+        && Composition.differ(older, newer, row);
   }
 
   private boolean differAsJson(Cells older, Cells newer, int row) {

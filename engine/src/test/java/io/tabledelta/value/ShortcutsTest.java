@@ -184,9 +184,31 @@ class ShortcutsTest {
 
       // U+0345 is the accent that sorts last, so any other would move before it.
       assertThat(stable)
-          .contains("é", "θ", "ж", "€", "’", "か", "ガ", "漢", "。", "，", "한", "😀")
+          .contains("é", "θ", "ж", "€", "’", "か", "ガ", "漢", "。", "，", "한", "😀", "ع", "ễ", "क")
           .noneMatch(text -> joinAnother.contains(text.codePointAt(0)))
           .allMatch(text -> Normalizer.isNormalized("\u0345" + text, Form.NFC));
+    }
+  }
+
+  @Test
+  void tellsTextsApartButNoneFromItsDecomposedForm() {
+    try (Allocator allocator = new Allocator()) {
+      Cells texts = new Cells(ColumnType.TEXT, allocator);
+      Cells decomposed = new Cells(ColumnType.TEXT, allocator);
+      Cells others = new Cells(ColumnType.TEXT, allocator);
+      IntStream.range(1, 0x3_0000)
+          .filter(point -> Character.getType(point) != Character.SURROGATE)
+          .mapToObj(Character::toString)
+          .forEach(
+              text -> {
+                texts.addString("a\u0301" + text + "\u0323");
+                decomposed.addString(Normalizer.normalize("á" + text + "\u0323", Form.NFD));
+                others.addString("à" + text + "\u0323");
+              });
+
+      assertThat(IntStream.range(0, texts.size()))
+          .noneMatch(row -> Composition.differ(texts, decomposed, row))
+          .allMatch(row -> Composition.differ(texts, others, row));
     }
   }
 }

@@ -55,7 +55,7 @@ final class RecordScanner {
     return (int) Math.min(separators + 1, Integer.MAX_VALUE);
   }
 
-  /** Whether all that was scanned so far has no NUL, and nothing that composing would change. */
+  /** Whether all that was scanned so far plainly has no NUL, and nothing to compose. */
   boolean isTame() {
     return tame;
   }
@@ -237,7 +237,7 @@ final class RecordScanner {
       return from;
     }
     separators += isQuoted ? 0 : count;
-    tame = tame && !Composition.mayChange(from, (int) (to - from));
+    tame = false;
     return to;
   }
 
@@ -248,7 +248,7 @@ final class RecordScanner {
           position,
           "the text is not valid UTF-8. Name its encoding, as in --encoding windows-1252.");
     }
-    tame &= !Composition.mayChangeCharacter(position, length);
+    tame &= Composition.isStable(Memory.getByte(position));
     return position + length;
   }
 }

@@ -273,15 +273,9 @@ class ScannerTest {
       RecordScanner scanner = scanners.get();
       assertThat(scanner.scan(start) - start).isEqualTo(end);
       assertThat(scanner.fields()).isEqualTo(15);
-      assertThat(scanner.isTame()).isTrue();
+      assertThat(scanner.isTame()).isFalse();
 
       for (int at = 0; at < end; at++) {
-        if (record[at] == (byte) 0xD0 || record[at] == (byte) 0xD1) {
-          Memory.putByte(start + at, (byte) 0xCC); // An accent, which composes.
-          RecordScanner accented = scanners.get();
-          accented.scan(start);
-          assertThat(accented.isTame()).as("at %d", at).isFalse();
-        }
         if (record[at] < 0) {
           Memory.putByte(start + at, (byte) 0xFF);
           assertThatThrownBy(() -> scanners.get().scan(start)).hasMessageContaining("UTF-8");
