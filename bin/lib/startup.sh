@@ -9,7 +9,7 @@ is_short_diff() {
       [ "${size%%[!0-9]*}" -le 524288 ]
   else
     [ -f "$1" ] && [ -f "$2" ] && [ -z "$(find -L "$1" "$2" -size +32768k \
-      -o -size +4096k ! -name '*.csv' ! -name '*.parquet' 2>&1)" ]
+      -o -size +4096k ! -name '*.csv' 2>&1)" ]
   fi
 }
 
