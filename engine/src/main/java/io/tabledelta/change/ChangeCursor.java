@@ -94,13 +94,10 @@ public final class ChangeCursor implements AutoCloseable {
   }
 
   private long verdicts(int row) {
-    for (int i = 0; !hasVerdicts && i < size(); i++) {
-      verdicts[i] =
-          hasOld(i) && hasNew(i)
-              ? changes.matched.verdicts().find(newer.ids[i])
-              : Verdicts.ALL_EQUAL;
+    if (!hasVerdicts) {
+      changes.matched.verdicts().find(newer.ids, size(), verdicts);
+      hasVerdicts = true;
     }
-    hasVerdicts = true;
     return verdicts[Objects.checkIndex(row, size())];
   }
 

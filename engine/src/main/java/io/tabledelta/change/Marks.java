@@ -9,6 +9,7 @@ import io.tabledelta.memory.Region;
  */
 public record Marks(long address, int size) {
   private static final long ONES = 0x0101_0101_0101_0101L;
+  private static final long LOW_BITS = ONES * 0x7F;
 
   /** Marks that are all zero, in a region that is not reused. */
   public static Marks allocate(int size, Region region) {
@@ -66,13 +67,15 @@ public record Marks(long address, int size) {
     return counts;
   }
 
-  /** How many rows have this mark. */
-  public int count(int mark) {
-    int bit = Integer.numberOfTrailingZeros(mark);
+  /** How many rows have one of these marks. */
+  public int count(int marks) {
+    long wanted = ONES * marks;
     long count = 0;
     for (int first = 0; first < size; first += Long.BYTES) {
+      long found = Memory.getLong(address + first) & wanted;
+      long any = (((found & LOW_BITS) + LOW_BITS) | found) >>> 7;
       // The product's highest byte is the sum of all eight.
-      count += (((Memory.getLong(address + first) >>> bit) & ONES) * ONES) >>> 56;
+      count += ((any & ONES) * ONES) >>> 56;
     }
     return (int) count;
   }

@@ -70,21 +70,23 @@ public final class Verdicts {
     return addresses[batch] + 2L * counts[batch] + (long) rowBytes * index;
   }
 
-  /** The address of a new row's verdicts. */
-  long find(int newId) {
-    int batch = TableRows.batchOf(newId);
-    for (int low = 0, high = counts[batch] - 1; low <= high; ) {
-      int middle = (low + high) >>> 1;
-      int order = row(batch, middle) - TableRows.rowOf(newId);
-      if (order == 0) {
-        return address(batch, middle);
-      } else if (order < 0) {
-        low = middle + 1;
-      } else {
-        high = middle - 1;
+  /** Sets the addresses of some new rows' verdicts. It is quick for ids that ascend. */
+  void find(int[] newIds, int count, long[] into) {
+    for (int i = 0, index = 0, previous = 0; i < count; i++) {
+      into[i] = ALL_EQUAL;
+      if (newIds[i] != TableRows.NONE) {
+        int batch = TableRows.batchOf(newIds[i]);
+        int row = TableRows.rowOf(newIds[i]);
+        index = batch == TableRows.batchOf(previous) && newIds[i] >= previous ? index : 0;
+        while (index < counts[batch] && row(batch, index) < row) {
+          index++;
+        }
+        if (index < counts[batch] && row(batch, index) == row) {
+          into[i] = address(batch, index);
+        }
+        previous = newIds[i];
       }
     }
-    return ALL_EQUAL;
   }
 
   Verdict get(long address, int column) {

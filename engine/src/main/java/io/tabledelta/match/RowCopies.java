@@ -48,8 +48,12 @@ final class RowCopies {
   /** Has room for the places of rows, and no copies yet. */
   static RowCopies empty(Side side, int[] columns, Run run) {
     RowCopies copies = new RowCopies(side, columns, run);
-    Region region = new Region(run.allocator());
-    Arrays.setAll(copies.addresses, part -> region.allocate(8L * side.parts[part].size));
+    side.forEachPart(
+        run,
+        () -> {
+          Region region = new Region(run.allocator());
+          return part -> copies.addresses[part] = region.allocate(8L * side.parts[part].size);
+        });
     return copies;
   }
 
