@@ -88,7 +88,7 @@ final class NestedLayout implements Layout {
   }
 
   private Writer member(ArrowArray array) {
-    byte[] name = NestedJson.escape(ArrowTypes.name(array.field()));
+    byte[] name = NestedJson.spellName(ArrowTypes.name(array.field()));
     Writer value = writer(array);
     return (row, output) -> {
       output.json.name(name);

@@ -8,6 +8,7 @@ import io.tabledelta.column.Kind;
 import io.tabledelta.error.TableDeltaException;
 import io.tabledelta.memory.Memory;
 import io.tabledelta.value.Values;
+import io.tabledelta.value.WordSpeller;
 import java.util.Objects;
 
 /** Spells nested values as JSON: a list as an array, a struct or map as an object. */
@@ -20,6 +21,7 @@ public final class NestedJson {
   private static final byte[] NULL = "null".getBytes(UTF_8);
 
   private final TextBuffer text = new TextBuffer();
+  private final WordSpeller words = new WordSpeller();
   private final Cells into;
 
   /** How many of the last cells still have their bytes in the text, and an offset for a word. */
@@ -46,14 +48,18 @@ public final class NestedJson {
   }
 
   /** A member's name, as {@link #name} takes it. */
-  public static byte[] escape(String name) {
-    return JsonStringEncoder.getInstance().quoteAsUTF8(name);
+  public static byte[] spellName(String name) {
+    return ("\"" + new String(escape(name), UTF_8) + "\":").getBytes(UTF_8);
   }
 
-  public void name(byte[] escaped) {
+  private static byte[] escape(String text) {
+    return JsonStringEncoder.getInstance().quoteAsUTF8(text);
+  }
+
+  public void name(byte[] spelled) {
     separate();
-    quote(escaped);
-    endName();
+    text.add(spelled);
+    needsComma = false;
   }
 
   /** Writes a map's key, whatever {@code value} writes, as a name. */
@@ -65,10 +71,6 @@ public final class NestedJson {
     if (text.at(start) != '"') {
       quote(escape(text.cut(start)));
     }
-    endName();
-  }
-
-  private void endName() {
     text.add(':');
     needsComma = false;
   }
@@ -87,6 +89,8 @@ public final class NestedJson {
         text.add(NULL);
       } else if (kind == Kind.INTEGER) {
         text.addInteger(cells.word(row));
+      } else if (cells.type().isWord()) {
+        spellWord(cells, row, kind);
       } else {
         spell(cells, row, kind);
       }
@@ -103,6 +107,23 @@ public final class NestedJson {
     }
   }
 
+  private void spellWord(Cells cells, int row, Kind kind) {
+    int length = words.add(cells, row);
+    byte[] spelled = words.lend();
+    if (isBare(kind, spelled[length - 1])) {
+      text.add(spelled, length);
+    } else {
+      text.add('"');
+      text.add(spelled, length);
+      text.add('"');
+    }
+  }
+
+  /** JSON has no number for NaN and the infinities, which end in a letter. */
+  private static boolean isBare(Kind kind, int last) {
+    return kind == Kind.BOOLEAN || (kind.isNumber() && last <= '9');
+  }
+
   private void spell(Cells cells, int row, Kind kind) {
     if (kind == Kind.TEXT && needsNoEscape(cells.address(row), cells.length(row))) {
       text.add('"');
@@ -111,9 +132,7 @@ public final class NestedJson {
       return;
     }
     String value = Objects.requireNonNull(Values.text(cells, row));
-    if (kind == Kind.JSON
-        || kind == Kind.BOOLEAN
-        || (kind.isNumber() && Character.isDigit(value.charAt(value.length() - 1)))) {
+    if (kind == Kind.JSON || (!value.isEmpty() && isBare(kind, value.charAt(value.length() - 1)))) {
       text.add(value);
     } else {
       quote(escape(value));

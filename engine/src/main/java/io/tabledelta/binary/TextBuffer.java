@@ -21,9 +21,13 @@ public final class TextBuffer {
   }
 
   public void add(byte[] text) {
-    makeRoom(text.length);
-    System.arraycopy(text, 0, bytes, size, text.length);
-    size += text.length;
+    add(text, text.length);
+  }
+
+  void add(byte[] text, int length) {
+    makeRoom(length);
+    System.arraycopy(text, 0, bytes, size, length);
+    size += length;
   }
 
   public void add(String text) {

@@ -38,6 +38,7 @@ final class ScalarRule implements ColumnRule {
   private final boolean readsCodes;
   private final boolean alreadyCommon;
   private final boolean isExact;
+  private final boolean isExactIfFinite;
   private final boolean fromTextFile;
   private final boolean twoTextFiles;
   private final Side oldSide;
@@ -72,11 +73,9 @@ final class ScalarRule implements ColumnRule {
     this.twoTextFiles = left.kind() == Kind.UNTYPED && right.kind() == Kind.UNTYPED;
     this.alreadyCommon =
         storedAlike && (isKey ? hasOneWordPerValue(left) : twoTextFiles || !left.kind().isText());
-    this.isExact =
-        storedAlike
-            && hasOneWordPerValue(left)
-            && !options.toleratesNumbers()
-            && options.seconds() == null;
+    boolean comparesWords = storedAlike && !options.toleratesNumbers() && options.seconds() == null;
+    this.isExact = comparesWords && hasOneWordPerValue(left);
+    this.isExactIfFinite = comparesWords && left.kind().isFloating();
     this.fromTextFile = TextRule.fromTextFile(left, right, options);
     this.oldSide = new Side(older, allocator);
     this.newSide = new Side(newer, allocator);
@@ -126,7 +125,7 @@ final class ScalarRule implements ColumnRule {
 
   @Override
   public Verdict judge(Cells older, Cells newer, int row) {
-    if (isExact) {
+    if (isExact || (isExactIfFinite && areFiniteAndUnequal(older, newer, row))) {
       return Verdict.CHANGED;
     }
     int known = recent == null ? ShortTextCache.MISS : recent.find(older, newer, row);
@@ -139,6 +138,14 @@ final class ScalarRule implements ColumnRule {
       recent.put(verdict.ordinal() + 1);
     }
     return verdict;
+  }
+
+  private static boolean areFiniteAndUnequal(Cells older, Cells newer, int row) {
+    double gap =
+        older.type().kind() == Kind.FLOAT
+            ? (float) older.doubleValue(row) - (float) newer.doubleValue(row)
+            : older.doubleValue(row) - newer.doubleValue(row);
+    return gap != 0 && Double.isFinite(gap);
   }
 
   @Override

@@ -13,9 +13,11 @@ import java.util.Arrays;
  * Spells the cells that are words in full precision, so that they read back as the same values. For
  * one thread.
  */
-final class WordSpeller {
+public final class WordSpeller {
   /** The most that a cell takes, apart from a decimal's zeros, with what writing it may touch. */
   private static final int ROOM = 64;
+
+  private static final int EIGHT_DECIMALS = 100_000_000;
 
   private static final byte[] TRUE = "true".getBytes(US_ASCII);
   private static final byte[] FALSE = "false".getBytes(US_ASCII);
@@ -25,7 +27,7 @@ final class WordSpeller {
   private int size;
 
   /** Appends a cell that is not NULL, and returns how many bytes that took. */
-  int add(Cells cells, int row) {
+  public int add(Cells cells, int row) {
     int start = size;
     int scale = cells.type().scale();
     if (size + ROOM + Math.abs(scale) > text.length) {
@@ -36,7 +38,7 @@ final class WordSpeller {
       case INTEGER -> addInteger(cells.word(row));
       case DECIMAL -> addDecimal(cells.word(row), scale);
       case FLOAT -> add(plain(Float.toString((float) cells.doubleValue(row))));
-      case DOUBLE -> add(plain(Double.toString(cells.doubleValue(row))));
+      case DOUBLE -> addDouble(cells.doubleValue(row));
       default -> addTime(cells, row);
     }
     return size - start;
@@ -47,6 +49,12 @@ final class WordSpeller {
     String all = new String(text, 0, size, US_ASCII);
     size = 0;
     return all;
+  }
+
+  /** Removes all the text, and returns an array that starts with it until more is added. */
+  public byte[] lend() {
+    size = 0;
+    return text;
   }
 
   /** Removes all the text, and returns the address of a copy that lives as long as these cells. */
@@ -76,6 +84,31 @@ final class WordSpeller {
     if (digit < first) {
       text[first] = '0';
     }
+  }
+
+  /** No two decimals of up to 15 digits name one double, so one that does is the shortest. */
+  private void addDouble(double value) {
+    double magnitude = Math.abs(value);
+    double units = Math.rint(magnitude * EIGHT_DECIMALS);
+    if (magnitude < 1e-3 || magnitude >= 1e7 || units / EIGHT_DECIMALS != magnitude) {
+      add(plain(Double.toString(value)));
+      return;
+    }
+    if (value < 0) {
+      add('-');
+    }
+    addInteger((long) units / EIGHT_DECIMALS);
+    addFraction((long) units % EIGHT_DECIMALS, EIGHT_DECIMALS);
+    while (text[size - 1] == '0' && text[size - 2] != '.') {
+      size--;
+    }
+  }
+
+  private void addFraction(long parts, long powerOfTen) {
+    // The leading 1 keeps the zeros after it, and becomes the point.
+    int point = size;
+    addInteger(powerOfTen + parts);
+    text[point] = '.';
   }
 
   /** Spells out a moderate exponent, and signs any other: a bare 1E3 would read back as text. */
@@ -145,10 +178,7 @@ final class WordSpeller {
     add(':');
     addTwoDigits((int) (seconds % 60));
     if (nanos != 0) {
-      // The leading 1 keeps the zeros after it, and becomes the point.
-      int point = size;
-      addInteger(1_000_000_000 + nanos);
-      text[point] = '.';
+      addFraction(nanos, 1_000_000_000);
       size -= nanos % 1_000_000 == 0 ? 6 : nanos % 1000 == 0 ? 3 : 0;
     }
   }

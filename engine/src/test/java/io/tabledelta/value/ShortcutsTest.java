@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -98,6 +99,27 @@ class ShortcutsTest {
         Digits.spell(unscaled, scale, zeros, cells, row);
         assertThat(cells.string(row))
             .isEqualTo(BigDecimal.valueOf(unscaled, scale).setScale(scale + zeros).toPlainString());
+      }
+    }
+  }
+
+  @Test
+  void spellsDoublesAsJavaDoes() {
+    Random random = new Random(8);
+    try (Allocator allocator = new Allocator()) {
+      Cells cells = new Cells(ColumnType.DOUBLE, allocator);
+      DoubleStream.concat(
+              DoubleStream.of(0.001, 1, -10, 9_999_999.999_999_99, 0.1 + 0.2, Double.NaN),
+              DoubleStream.generate(
+                      () ->
+                          (random.nextLong() >> random.nextInt(10, 60))
+                              / Math.pow(10, random.nextInt(12)))
+                  .filter(value -> Math.abs(value) >= 1e-3 && Math.abs(value) < 1e7)
+                  .limit(20_000))
+          .forEach(cells::addDouble);
+
+      for (int row = 0; row < cells.size(); row++) {
+        assertThat(Values.text(cells, row)).isEqualTo(Double.toString(cells.doubleValue(row)));
       }
     }
   }

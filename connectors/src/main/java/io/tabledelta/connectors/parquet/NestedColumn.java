@@ -148,7 +148,7 @@ final class NestedColumn implements AutoCloseable {
 
   private Runnable struct(List<Node> members) {
     byte[][] names =
-        members.stream().map(Node::name).map(NestedJson::escape).toArray(byte[][]::new);
+        members.stream().map(Node::name).map(NestedJson::spellName).toArray(byte[][]::new);
     Runnable[] values = members.stream().map(this::field).toArray(Runnable[]::new);
     return () -> {
       json.open('{');
