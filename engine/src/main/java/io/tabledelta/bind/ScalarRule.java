@@ -6,28 +6,20 @@ import io.tabledelta.column.Field;
 import io.tabledelta.column.Kind;
 import io.tabledelta.column.ShortTextCache;
 import io.tabledelta.memory.Allocator;
-import io.tabledelta.memory.Memory;
 import io.tabledelta.plan.CompareOptions;
 import io.tabledelta.rule.Verdict;
 import io.tabledelta.scan.Operand;
+import io.tabledelta.value.CommonForm;
 import io.tabledelta.value.PlainValues;
 import io.tabledelta.value.Reading;
 import io.tabledelta.value.Scalar;
 import io.tabledelta.value.TextReader;
 import io.tabledelta.value.TextReader.Result;
-import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Compares numbers, booleans, dates and times by value, whichever types or text hold them. */
 final class ScalarRule implements ColumnRule {
-  /** A value's common form starts with a byte that no text has, so it never equals unread text. */
-  private static final int TAG = 0xF8;
-
-  private static final int SKIPPED_TIME_TAG = 0xFE;
-  private static final int WIDE_TAG = 0xFF;
-  private static final int FORM_LENGTH = 1 + Integer.BYTES + Long.BYTES;
-
   private static final Verdict[] VERDICTS = Verdict.values();
   private static final PlainValues WHOLE_NUMBERS = new PlainValues(ColumnType.BIGINT);
 
@@ -250,11 +242,11 @@ final class ScalarRule implements ColumnRule {
 
     Cells common(Cells cells) {
       form.clear();
-      long space = form.space(cells.size() * FORM_LENGTH);
-      for (int row = 0; row < cells.size(); row++, space += FORM_LENGTH) {
+      long space = form.space(cells.size() * CommonForm.LENGTH);
+      for (int row = 0; row < cells.size(); row++, space += CommonForm.LENGTH) {
         Result result = read(cells, row);
         if (result == Result.VALUE) {
-          addValue(space);
+          CommonForm.add(value, options.zone(), space, form);
         } else if (result == Result.AMBIGUOUS && isKey) {
           throw ambiguous(cells, row);
         } else {
@@ -262,24 +254,6 @@ final class ScalarRule implements ColumnRule {
         }
       }
       return form;
-    }
-
-    private void addValue(long space) {
-      // A skipped time would be placed on the instant of a later one.
-      int tag =
-          value.isSkippedIn(options.zone()) ? SKIPPED_TIME_TAG : TAG + value.family().ordinal();
-      value.placeIn(options.zone());
-      value.normalize();
-      if (value.isWide()) {
-        byte[] digits = (" " + value.toBigDecimal()).getBytes(StandardCharsets.UTF_8);
-        digits[0] = (byte) WIDE_TAG;
-        form.addCopy(digits, 0, digits.length);
-      } else {
-        Memory.putByte(space, (byte) tag);
-        Memory.putLong(space + 1, Long.reverseBytes(value.unscaled() ^ Long.MIN_VALUE));
-        Memory.putInt(space + 1 + Long.BYTES, Integer.reverseBytes(value.scale()));
-        form.addView(space, FORM_LENGTH);
-      }
     }
   }
 }

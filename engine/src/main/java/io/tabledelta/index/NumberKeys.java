@@ -1,6 +1,7 @@
 package io.tabledelta.index;
 
 import io.tabledelta.column.Cells;
+import io.tabledelta.value.CommonForm;
 import io.tabledelta.value.Digits;
 
 /**
@@ -15,7 +16,7 @@ public final class NumberKeys {
 
   private NumberKeys() {}
 
-  /** Sets the hash of each cell that is a word, or text of up to 16 digits. Returns if all are. */
+  /** Sets the hash of each cell that is a word, or bytes that are a number. Returns if all are. */
   public static boolean hash(Cells cells, long[] hashes, long mask) {
     boolean isWord = cells.type().isWord();
     boolean all = true;
@@ -44,6 +45,9 @@ public final class NumberKeys {
   }
 
   private static long parse(long address, int length) {
+    if (CommonForm.isWholeNumber(address, length)) {
+      return CommonForm.wholeNumber(address);
+    }
     return length <= 0 || length > 2 * Long.BYTES ? NO_NUMBER : Digits.number(address, length);
   }
 }
