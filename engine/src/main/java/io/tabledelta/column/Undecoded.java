@@ -28,6 +28,14 @@ public interface Undecoded {
   }
 
   /**
+   * Where no more than {@code most} cells have a value, lists their rows and returns how many they
+   * are. Otherwise, or if it cannot tell, -1.
+   */
+  default int listPresent(int most, int[] rows) {
+    return -1;
+  }
+
+  /**
    * Where the cells are spelled from shorter bytes, a name for how: in two columns of one type and
    * one storage, equal bytes are equal cells. Null otherwise.
    */

@@ -59,6 +59,23 @@ public final class Fingerprints {
     }
   }
 
+  /** Adds a column whose cells are the rows of another: one for each of these, and then a NULL. */
+  public void addSparse(int[] rows, Fingerprints cells) {
+    int count = cells.size - 1;
+    addSparse(rows, count, cells.low, low);
+    addSparse(rows, count, cells.high, high);
+  }
+
+  private void addSparse(int[] rows, int count, long[] terms, long[] sums) {
+    long absent = terms[count];
+    for (int row = 0; row < size; row++) {
+      sums[row] += absent;
+    }
+    for (int i = 0; i < count; i++) {
+      sums[rows[i]] += terms[i] - absent;
+    }
+  }
+
   /** The halves of each row's fingerprint in turn. Being sums, they can be added to other rows. */
   public long[] terms() {
     long[] terms = new long[2 * size];

@@ -120,7 +120,7 @@ public final class RowHasher implements AutoCloseable {
     forms.read(Arrays.copyOf(decoded, count), batch::read);
     hashKeys(rawRanges.isEmpty());
     for (int pair = keyPairs.length; pair < decoded.length; pair++) {
-      if (!undecoded.add(pair, fingerprints)) {
+      if (!undecoded.add(batch, pair, fingerprints)) {
         fingerprints.add(forms.get(pair), pair);
       }
     }

@@ -11,21 +11,32 @@ import io.tabledelta.plan.ColumnPair;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Fingerprints the columns that need not be decoded. For one thread.
  *
- * <p>Each entry of a small dictionary is hashed only once, and a row gets the same fingerprint as
- * from its cells. A column that both sides store alike is hashed as it is stored, in a slot of its
- * own. So where a batch stores it another way, its rows only seem to differ.
+ * <p>Each entry of a small dictionary is hashed only once, as is the NULL of a column that has
+ * little else, and a row gets the same fingerprint as from its cells. A column that both sides
+ * store alike is hashed as it is stored, in a slot of its own. So where a batch stores it another
+ * way, its rows only seem to differ.
  */
 final class UndecodedColumns {
   private static final int[] ONLY = {0};
 
+  /** A column is sparse if at most one in so many of its cells has a value. */
+  private static final int SPARSE_IN = 3;
+
+  private static final int NOT_SPARSE = -1;
+
   private final Forms forms;
   private final Fingerprints entries;
+
+  /** For each pair, its rows' positions in the dictionary or, if it is sparse, its present rows. */
   private final int[][] codes;
+
+  private final int[] presentCounts;
   private final @Nullable Batch[] dictionaries;
   private final long[][] terms;
 
@@ -41,6 +52,7 @@ final class UndecodedColumns {
     this.forms = forms;
     this.entries = new Fingerprints(key);
     this.codes = new int[forms.size()][0];
+    this.presentCounts = new int[forms.size()];
     this.dictionaries = new Batch[forms.size()];
     this.terms = new long[forms.size()][0];
   }
@@ -60,8 +72,9 @@ final class UndecodedColumns {
     Undecoded column = forms.isAlike(pair) ? batch.undecoded(forms.column(pair)) : null;
     String storage = storages[pair];
     bytes[pair].clear();
+    presentCounts[pair] = NOT_SPARSE;
     if (storage == null) {
-      return readCodes(column, pair);
+      return readCodes(column, pair) || (column != null && listPresent(column, batch.size(), pair));
     }
     if (column == null || !storage.equals(column.storage()) || !column.readBytes(bytes[pair])) {
       bytes[pair].clear();
@@ -75,18 +88,37 @@ final class UndecodedColumns {
     }
     Batch dictionary = column == null ? null : column.readCodes(codes[pair]);
     if (dictionary != null && !dictionary.equals(dictionaries[pair])) {
-      forms.read(new int[] {pair}, (_, into) -> dictionary.read(ONLY, into));
-      entries.reset(dictionary.size());
-      entries.add(forms.get(pair), pair);
-      entries.finish();
+      hashEntries(pair, (_, into) -> dictionary.read(ONLY, into));
       terms[pair] = entries.terms();
     }
     dictionaries[pair] = dictionary;
     return dictionary != null;
   }
 
-  /** Adds a pair's column to the fingerprints, if it was last read as it is stored. */
-  boolean add(int pair, Fingerprints rows) {
+  private boolean listPresent(Undecoded column, int size, int pair) {
+    presentCounts[pair] = column.listPresent(size / SPARSE_IN, codes[pair]);
+    return presentCounts[pair] != NOT_SPARSE;
+  }
+
+  private void hashEntries(int pair, BiConsumer<int[], Cells[]> reader) {
+    forms.read(new int[] {pair}, reader);
+    entries.reset(forms.get(pair).size());
+    entries.add(forms.get(pair), pair);
+    entries.finish();
+  }
+
+  /** Adds a pair's column to the fingerprints, if the batch was last read as it is stored. */
+  boolean add(Batch batch, int pair, Fingerprints rows) {
+    if (presentCounts[pair] != NOT_SPARSE) {
+      hashEntries(
+          pair,
+          (column, into) -> {
+            batch.read(column, codes[pair], 0, presentCounts[pair], into);
+            into[0].addNull();
+          });
+      rows.addSparse(codes[pair], entries);
+      return true;
+    }
     if (bytes[pair].size() > 0) {
       rows.add(bytes[pair], storages.length + pair);
       return true;

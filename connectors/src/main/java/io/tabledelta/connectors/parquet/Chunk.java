@@ -157,6 +157,22 @@ final class Chunk {
     return dictionary().decoded().dictionary();
   }
 
+  /** As {@link Undecoded#listPresent}, for the batch of {@code size} rows from {@code first}. */
+  int listPresent(long first, int size, int most, int[] rows) {
+    int found = 0;
+    for (int done = 0, count; done < size; done += count) {
+      Page page = pageAt(first + done);
+      count = (int) Math.min(size - done, page.end() - first - done);
+      int from = (int) (first + done - page.first());
+      Presence presence = page.decoded().presence();
+      if (found + presence.position(from + count) - presence.position(from) > most) {
+        return -1;
+      }
+      found = presence.list(from, from + count, done - from, rows, found);
+    }
+    return found;
+  }
+
   /** As {@link Undecoded#markUnlike}, for rows of the row group, and from {@code unlike[at]} on. */
   boolean markUnlike(long row, Chunk other, long otherRow, int count, boolean[] unlike, int at) {
     if (!leaf.storage().equals(other.leaf.storage())) {

@@ -93,6 +93,15 @@ final class ParquetBatch implements Batch {
     }
 
     @Override
+    public int listPresent(int most, int[] rows) {
+      try {
+        return chunk.listPresent(first, size, most, rows);
+      } catch (MalformedException _) {
+        return -1;
+      }
+    }
+
+    @Override
     public @Nullable String storage() {
       return chunk.leaf().isSpelled() ? chunk.leaf().storage() : null;
     }

@@ -60,6 +60,21 @@ final class Presence {
     return index * Integer.SIZE + Integer.numberOfTrailingZeros(bits);
   }
 
+  /**
+   * Puts {@code shift} plus each row of a range that has a value into {@code rows}, from {@code at}
+   * on. Returns where they end.
+   */
+  int list(int from, int to, int shift, int[] rows, int at) {
+    int next = at;
+    for (int first = from; first < to; first += Integer.SIZE) {
+      int bits = bits(first) & (-1 >>> Math.max(0, first + Integer.SIZE - to));
+      for (; bits != 0; bits &= bits - 1) {
+        rows[next++] = shift + first + Integer.numberOfTrailingZeros(bits);
+      }
+    }
+    return next;
+  }
+
   /** The position of a row's value, or -1 for a NULL. */
   int locate(int row) {
     return isAll() ? row : position(row) | (bit(row) - 1);

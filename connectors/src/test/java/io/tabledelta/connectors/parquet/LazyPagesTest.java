@@ -26,6 +26,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -178,6 +179,27 @@ class LazyPagesTest {
   }
 
   @ParameterizedTest
+  @ValueSource(ints = {1, 25, 100, 4096})
+  void theListedRowsAreThoseWithAValue(int batchRows) throws SQLException {
+    Path path =
+        write("few", "select if(hash(i) % 4 = 0, i, null) v from range(3000) t(i)", "codec snappy");
+    try (Run run = run(batchRows);
+        Scanned file = Scanned.of(path, run)) {
+      for (int batch = 0; batch < file.batches.size(); batch++) {
+        Cells cells = file.read(batch, 0);
+        int[] present =
+            IntStream.range(0, cells.size()).filter(row -> !cells.isNull(row)).toArray();
+        int[] listed = new int[present.length];
+        Undecoded stored = file.batches.get(batch).undecoded(0);
+
+        assertThat(stored.listPresent(present.length - 1, listed)).isEqualTo(-1);
+        assertThat(stored.listPresent(present.length, listed)).isEqualTo(present.length);
+        assertThat(listed).isEqualTo(present);
+      }
+    }
+  }
+
+  @ParameterizedTest
   @ValueSource(ints = {0, 1000})
   void shuffledRowsDifferByTheirEntries(int dictionarySize) throws SQLException {
     String query =
@@ -189,6 +211,22 @@ class LazyPagesTest {
             query.formatted("(i + if(i < 100, i % 3 + 1, 0))") + " order by hash(i)",
             "dictionary_size_limit " + dictionarySize);
     assertThat(changedRows(older, newer)).isEqualTo(100);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3, 9, 200})
+  void shuffledRowsDifferByTheirFewValues(int presentIn) throws SQLException {
+    String query =
+        "select i, if(i %% %d = 0, %s, null) n, if(%s, repeat('b', i), null) v from range(400) t(i)";
+    Path older =
+        write("old", query.formatted(presentIn, "i", "i % 5 = 0"), "dictionary_size_limit 0");
+    Path newer =
+        write(
+            "new",
+            query.formatted(presentIn, "if(i = 0, 1, i)", "i % 5 = if(i < 300, 0, 1)")
+                + " order by hash(i)",
+            "dictionary_size_limit 0");
+    assertThat(changedRows(older, newer)).isEqualTo(41);
   }
 
   @ParameterizedTest

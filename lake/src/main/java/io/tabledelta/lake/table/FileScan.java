@@ -195,6 +195,12 @@ final class FileScan {
     }
 
     @Override
+    public int listPresent(int most, int[] rows) {
+      Undecoded stored = this.rows.parquet(column, false);
+      return stored == null ? -1 : stored.listPresent(most, rows);
+    }
+
+    @Override
     public @Nullable String storage() {
       Undecoded stored = rows.parquet(column, false);
       return stored == null ? null : stored.storage();
