@@ -59,6 +59,7 @@ final class Training {
           "diff /old.csv /new.csv -k id --type2 city --out /csv",
           "diff /empty.csv /large-old.csv --type id=integer --out /a --format parquet",
           "diff /empty.csv /large-new.csv --type id=integer --out /b --format parquet",
+          "diff /empty.csv /shuffled.csv --type id=integer --out /c --format parquet",
           "diff /a/new.parquet /b/new.parquet -k id",
           "diff /a/new.parquet#@/totals.sql /large-new.csv#@/totals.sql -k city",
           "diff /old.csv /new.csv -k id --out /arrow --format arrow",
@@ -72,7 +73,9 @@ final class Training {
   private static final List<String> COMMANDS_IN_SMALL_BATCHES =
       List.of(
           "diff /large-old.csv /shuffled.csv -k email",
-          "diff /large-old.csv /shuffled.csv -k email --exact");
+          "diff /large-old.csv /shuffled.csv -k email --exact",
+          "diff /a/new.parquet /c/new.parquet -k id",
+          "diff /a/new.parquet /c/new.parquet -k email --exact");
 
   private Training() {}
 
