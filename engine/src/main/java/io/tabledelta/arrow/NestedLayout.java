@@ -78,7 +78,7 @@ final class NestedLayout implements Layout {
       Cells cell = output.leaves.computeIfAbsent(column.type(), type -> new Cells(type, allocator));
       cell.clear();
       column.read(row, firstRow, 0, 1, cell);
-      output.json.values(cell, 0, 1);
+      output.json.value(cell, 0);
     };
   }
 

@@ -80,30 +80,17 @@ public final class NestedJson {
     text.add(NULL);
   }
 
-  /** Writes the cells from {@code from} up to {@code to}, one after another. */
-  public void values(Cells cells, int from, int to) {
+  public void value(Cells cells, int row) {
     Kind kind = cells.type().kind();
-    for (int row = from; row < to; row++) {
-      separate();
-      if (cells.isNull(row)) {
-        text.add(NULL);
-      } else if (kind == Kind.INTEGER) {
-        text.addInteger(cells.word(row));
-      } else if (cells.type().isWord()) {
-        spellWord(cells, row, kind);
-      } else {
-        spell(cells, row, kind);
-      }
-    }
-  }
-
-  /** Makes a cell of each of so many lists, whose items end at {@code first + ends[i]}. */
-  public void lists(Cells items, int first, int[] ends, int count) {
-    for (int i = 0, from = first; i < count; from = first + ends[i++]) {
-      open('[');
-      values(items, from, first + ends[i]);
-      close(']');
-      endValue();
+    separate();
+    if (cells.isNull(row)) {
+      text.add(NULL);
+    } else if (kind == Kind.INTEGER) {
+      text.addInteger(cells.word(row));
+    } else if (cells.type().isWord()) {
+      spellWord(cells, row, kind);
+    } else {
+      spell(cells, row, kind);
     }
   }
 

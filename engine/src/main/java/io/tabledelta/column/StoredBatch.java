@@ -43,10 +43,15 @@ public final class StoredBatch implements Batch {
     }
     long data = cells.countBytes();
     if (data > Integer.MAX_VALUE) {
-      throw new TableDeltaException(
-          "A few neighbouring values of one column hold over 2 GB. Leave it out with --ignore.");
+      throw tooLarge();
     }
     return bytes + offsetBytes(cells) + ((data + 7) & -8);
+  }
+
+  /** The error for a column whose bytes in one batch are too many for an int. */
+  public static TableDeltaException tooLarge() {
+    return new TableDeltaException(
+        "A few neighbouring values of one column hold over 2 GB. Leave it out with --ignore.");
   }
 
   private static long offsetBytes(Cells cells) {

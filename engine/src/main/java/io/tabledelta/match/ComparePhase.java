@@ -7,6 +7,7 @@ import io.tabledelta.change.ColumnTally;
 import io.tabledelta.change.MatchedRows;
 import io.tabledelta.change.RowMarks;
 import io.tabledelta.change.Verdicts;
+import io.tabledelta.column.Kind;
 import io.tabledelta.plan.ColumnPair;
 import io.tabledelta.spi.Run;
 import java.io.Writer;
@@ -19,11 +20,15 @@ import java.util.function.Supplier;
 /** Takes matched rows to their streams: filters out the identical pairs, and compares the rest. */
 final class ComparePhase {
   private static final int PARTS_IN_CACHE = 32;
+  private static final int CELLS_IN_CACHE = 4 << 20;
   private static final int SAMPLES = 4;
   private static final int PAIRS_IN_A_SAMPLE = 128;
 
   /** If a larger share of the old rows may differ, copying them all costs less than filtering. */
   private static final double MOST_TO_FILTER = 0.25;
+
+  /** The same for packed nested values, which cost far more to spell than to hash. */
+  private static final double MOST_TO_FILTER_NESTED = 0.7;
 
   /** How many rows are passed over in sequence in the time that one cell is read at random. */
   private static final int SKIPS_FOR_A_CELL = 12;
@@ -75,8 +80,9 @@ final class ComparePhase {
     }
     int[] columns = comparison.scannedColumns(true);
     long rowBytes = RowCopies.rowBytes(older, columns, run);
-    double reads = run.allocator().hasRoom(2 * older.rows * rowBytes) ? randomReads() : 0;
-    if (reads > MOST_TO_FILTER) {
+    double reads =
+        run.allocator().hasRoom(2 * older.rows * rowBytes) ? randomReads(columns.length) : 0;
+    if (reads > MOST_TO_FILTER_NESTED || (reads > MOST_TO_FILTER && !isAnyNested(columns))) {
       older.copies = RowCopies.ofAll(older, columns, run);
     } else if (reads * columns.length * SKIPS_FOR_A_CELL > 1) {
       copyDoubtful(chooseFilters(hashers, false), columns);
@@ -97,9 +103,17 @@ final class ComparePhase {
     return UnchangedFilters.choose(comparison, matched, inOrder, hashers, run);
   }
 
+  private boolean isAnyNested(int[] oldColumns) {
+    return Arrays.stream(oldColumns)
+        .filter(column -> older.input.schema().field(column).type().kind() == Kind.JSON)
+        .mapToObj(older.parts[0].batch::undecoded)
+        .anyMatch(column -> column != null && column.storage() != null);
+  }
+
   /** About what share of the old rows would be read at random from columns that miss the cache. */
-  private double randomReads() {
-    if (older.parts.length < PARTS_IN_CACHE || older.input.reader().rawLayout() != null) {
+  private double randomReads(int columns) {
+    boolean isCached = older.parts.length < PARTS_IN_CACHE && older.rows * columns < CELLS_IN_CACHE;
+    if (isCached || older.input.reader().rawLayout() != null) {
       return 0;
     }
     double differing = comparison.settings().exact || newer.hasFilledRows() ? 1 : sampleDiffering();

@@ -7,7 +7,7 @@ import java.util.SplittableRandom;
 /**
  * Tells most unequal JSON texts apart without parsing them. The spellings of a value differ in
  * order, white space, and the zeros, points and signs of numbers, so their other bytes have one
- * sum.
+ * sum, also if a digit is weighted by those before it.
  */
 public final class JsonSums {
   private static final long UNKNOWN = -1;
@@ -29,14 +29,16 @@ public final class JsonSums {
   /** It is unknown where an escape or an exponent may stand for other bytes. */
   private static long sum(long address, int length) {
     long sum = 0;
+    long number = 0;
     boolean isQuoted = false;
     for (int at = 0, previous = 0; at < length; at++) {
       int unit = Memory.getByte(address + at) & 0xFF;
-      if (unit == '\\' || ((unit | 0x20) == 'e' && !isQuoted && Character.isDigit(previous))) {
+      if (unit == '\\' || ((unit | 0x20) == 'e' && !isQuoted && Cursor.isDigit(previous))) {
         return UNKNOWN;
       }
       isQuoted ^= unit == '"';
-      sum += WEIGHTS[unit];
+      number = Cursor.isDigit(unit) ? number * 10 + unit - '0' : unit == '.' ? number : 0;
+      sum += WEIGHTS[unit] * (number + 1);
       previous = unit;
     }
     return sum;

@@ -10,23 +10,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Some neighbouring rows of a row group. Their pages are decoded when first read. */
 final class ParquetBatch implements Batch {
-  private static final int[] ONLY = {0};
 
   private final ParquetFile file;
   private final long first;
   private final int size;
   private final @Nullable Chunk[] flat;
-  private final Map<Integer, Batch> nested;
+  private final Map<Integer, NestedRows> nested;
   private volatile boolean isReleased;
 
   /**
    * The rows from {@code first} of their row group on.
    *
    * @param flat the row group's chunks, by column
-   * @param nested each nested column, put together beforehand as the only column of a batch
+   * @param nested the rows of each nested column, packed beforehand
    */
   ParquetBatch(
-      ParquetFile file, long first, int size, @Nullable Chunk[] flat, Map<Integer, Batch> nested) {
+      ParquetFile file,
+      long first,
+      int size,
+      @Nullable Chunk[] flat,
+      Map<Integer, NestedRows> nested) {
     this.file = file;
     this.first = first;
     this.size = size;
@@ -49,13 +52,12 @@ final class ParquetBatch implements Batch {
     }
     for (int i = 0; i < columns.length; i++) {
       Chunk chunk = flat[columns[i]];
-      if (chunk == null) {
-        Objects.requireNonNull(nested.get(columns[i]))
-            .read(ONLY, rows, from, to, new Cells[] {into[i]});
-        continue;
-      }
       try {
-        chunk.read(first, size, rows, from, to, into[i]);
+        if (chunk != null) {
+          chunk.read(first, size, rows, from, to, into[i]);
+        } else {
+          Objects.requireNonNull(nested.get(columns[i])).read(rows, from, to, into[i]);
+        }
       } catch (MalformedException e) {
         throw file.faultIn(columns[i], e);
       }
@@ -76,7 +78,7 @@ final class ParquetBatch implements Batch {
   public @Nullable Undecoded undecoded(int column) {
     wake();
     Chunk chunk = flat[column];
-    return chunk == null ? null : new Stored(chunk, first, size);
+    return chunk == null ? nested.get(column) : new Stored(chunk, first, size);
   }
 
   /**
@@ -151,6 +153,6 @@ final class ParquetBatch implements Batch {
   @Override
   public void close() {
     release();
-    nested.values().forEach(Batch::close);
+    nested.values().forEach(NestedRows::close);
   }
 }

@@ -55,6 +55,7 @@ final class ParquetFile implements ParquetFiles.Reader {
   private final Map<String, String> metadata = new HashMap<>();
   private final List<Node> columns;
   private final List<Leaf> leaves = new ArrayList<>();
+  private final Map<Integer, NestedSpeller> spellers = new HashMap<>();
   private final Schema schema;
 
   /** Read only once a column needs it. */
@@ -227,6 +228,13 @@ final class ParquetFile implements ParquetFiles.Reader {
 
   Chunk chunk(Struct group, int leaf) {
     return chunk(group, leaves.get(leaf));
+  }
+
+  /** Of a nested column. */
+  synchronized NestedSpeller speller(int column) {
+    Node node = columns.get(column);
+    return spellers.computeIfAbsent(
+        column, _ -> new NestedSpeller(node, leaves.subList(node.firstLeaf(), node.endLeaf())));
   }
 
   private Chunk chunk(Struct group, Leaf leaf) {

@@ -6,12 +6,12 @@ import io.tabledelta.connectors.parquet.Spec.Group;
 import io.tabledelta.spi.Run;
 import io.tabledelta.spi.Split;
 import io.tabledelta.spi.Workers;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The wanted columns of one row group. Its splits share the pages at their borders. */
@@ -68,38 +68,37 @@ final class RowGroup {
 
   private void scan(long from, long to, Consumer<Batch> batches) {
     @Nullable Chunk[] flat = flatChunks();
-    Map<Integer, NestedColumn> nested = new HashMap<>();
+    Map<Integer, List<LeafPacker>> nested = new HashMap<>();
     try {
       for (long first = from; first < to; first += run.batchRows()) {
         Workers.checkCancelled();
         int size = (int) Math.min(run.batchRows(), to - first);
-        Map<Integer, Batch> assembled = new HashMap<>();
+        Map<Integer, NestedRows> packed = new HashMap<>();
         for (int column : columns) {
           if (flat[column] == null) {
-            assembled.put(column, assemble(column, size, nested));
+            packed.put(column, pack(column, size, nested));
           }
         }
-        batches.accept(new ParquetBatch(file, first, size, flat, assembled));
+        batches.accept(new ParquetBatch(file, first, size, flat, packed));
       }
     } finally {
-      nested.values().forEach(NestedColumn::close);
+      nested.values().forEach(leaves -> leaves.forEach(LeafPacker::close));
     }
   }
 
-  private Batch assemble(int column, int size, Map<Integer, NestedColumn> started) {
+  private NestedRows pack(int column, int size, Map<Integer, List<LeafPacker>> started) {
     try {
-      return started.computeIfAbsent(column, this::nestedColumn).next(size);
+      List<LeafPacker> leaves = started.computeIfAbsent(column, this::startLeaves);
+      return new NestedRows(file.speller(column), leaves, size, run.allocator());
     } catch (MalformedException e) {
       throw file.faultIn(column, e);
     }
   }
 
-  private NestedColumn nestedColumn(int column) {
+  private List<LeafPacker> startLeaves(int column) {
     Node node = file.column(column);
-    List<Chunk> leaves = new ArrayList<>();
-    for (int leaf = node.firstLeaf(); leaf < node.endLeaf(); leaf++) {
-      leaves.add(file.chunk(metadata, leaf));
-    }
-    return new NestedColumn(node, leaves, run.allocator());
+    return IntStream.range(node.firstLeaf(), node.endLeaf())
+        .mapToObj(leaf -> new LeafPacker(file.chunk(metadata, leaf), run.allocator()))
+        .toList();
   }
 }

@@ -243,6 +243,35 @@ class LazyPagesTest {
     assertThat(changedRows(older, newer)).isEqualTo(100);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          [i, 1]                       | [i, 1]                         | 0
+          [i::int, 1]                  | [i::bigint, 1]                 | 0
+          {a: i, b: 'x'}               | {b: 'x', a: i}                 | 0
+          map{'a': i, 'b': 1}          | map{'b': 1, 'a': i}            | 0
+          [repeat('x', i * 100)]       | [repeat('x', i * 100)]         | 0
+          {a: i}                       | {b: i}                         | 400
+          [(i + 1)::decimal(9, 0)]     | [((i + 1) / 10)::decimal(9, 1)] | 400
+          [[i], [1]]                   | [[i, 1]]                       | 400
+          {a: [i], b: []::bigint[]}    | {a: []::bigint[], b: [i]}      | 400
+          []::bigint[]                 | [null]::bigint[]               | 400
+          {a: null::int}               | if(i < 0, {a: 1}, null)        | 400
+          [rpad('a', i * 100 + 1, 'x')] | [rpad('b', i * 100 + 1, 'x')] | 400
+          """)
+  void nestedValuesDifferAsTheirJsonDoes(String older, String newer, int changed)
+      throws SQLException {
+    String query = "select i, %s v from range(400) t(i) order by %s";
+    Path first = write("old", query.formatted(older, "i"), "codec snappy");
+    for (String order : List.of("i", "hash(i)")) {
+      Path second = write("new", query.formatted(newer, order), "codec snappy");
+      assertThat(changedRows(first, second)).isEqualTo(changed);
+    }
+  }
+
   @Test
   void equalBytesOfAnotherScaleAreAnotherValue() throws IOException, SQLException {
     Files.createDirectory(folder.resolve("old"));
