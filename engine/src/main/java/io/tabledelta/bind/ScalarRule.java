@@ -10,6 +10,7 @@ import io.tabledelta.plan.CompareOptions;
 import io.tabledelta.rule.Verdict;
 import io.tabledelta.scan.Operand;
 import io.tabledelta.value.CommonForm;
+import io.tabledelta.value.DigitSums;
 import io.tabledelta.value.PlainValues;
 import io.tabledelta.value.Reading;
 import io.tabledelta.value.Scalar;
@@ -31,6 +32,10 @@ final class ScalarRule implements ColumnRule {
   private final boolean alreadyCommon;
   private final boolean isExact;
   private final boolean isExactIfFinite;
+
+  /** Whether both are decimals that cells hold as their digits, with no tolerance. */
+  private final boolean areWideDecimals;
+
   private final boolean fromTextFile;
   private final boolean twoTextFiles;
   private final Side oldSide;
@@ -65,9 +70,10 @@ final class ScalarRule implements ColumnRule {
     this.twoTextFiles = left.kind() == Kind.UNTYPED && right.kind() == Kind.UNTYPED;
     this.alreadyCommon =
         storedAlike && (isKey ? hasOneWordPerValue(left) : twoTextFiles || !left.kind().isText());
-    boolean comparesWords = storedAlike && !options.toleratesNumbers() && options.seconds() == null;
-    this.isExact = comparesWords && hasOneWordPerValue(left);
-    this.isExactIfFinite = comparesWords && left.kind().isFloating();
+    boolean isStrict = storedAlike && !options.toleratesNumbers() && options.seconds() == null;
+    this.isExact = isStrict && hasOneWordPerValue(left);
+    this.isExactIfFinite = isStrict && left.kind().isFloating();
+    this.areWideDecimals = isStrict && left.kind() == Kind.DECIMAL && !left.isWord();
     this.fromTextFile = TextRule.fromTextFile(left, right, options);
     this.oldSide = new Side(older, allocator);
     this.newSide = new Side(newer, allocator);
@@ -117,7 +123,9 @@ final class ScalarRule implements ColumnRule {
 
   @Override
   public Verdict judge(Cells older, Cells newer, int row) {
-    if (isExact || (isExactIfFinite && areFiniteAndUnequal(older, newer, row))) {
+    if (isExact
+        || (isExactIfFinite && areFiniteAndUnequal(older, newer, row))
+        || (areWideDecimals && DigitSums.differ(older, newer, row))) {
       return Verdict.CHANGED;
     }
     int known = recent == null ? ShortTextCache.MISS : recent.find(older, newer, row);

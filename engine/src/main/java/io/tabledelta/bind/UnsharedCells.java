@@ -125,7 +125,10 @@ public final class UnsharedCells {
     return false;
   }
 
+  /** A month's name after the day shows no order. */
   private static boolean startsWithDayOrMonth(long address, int length) {
-    return length > 2 && (Memory.getByte(address + 1) < '0' || Memory.getByte(address + 2) < '0');
+    return length > 3
+        && (Memory.getByte(address + 1) < '0' || Memory.getByte(address + 2) < '0')
+        && Memory.getByte(address + 3) < 'A';
   }
 }

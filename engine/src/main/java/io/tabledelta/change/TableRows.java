@@ -100,11 +100,13 @@ public class TableRows {
     if (!lieApart(ids, count)) {
       return;
     }
-    long sum = 0;
+    // A sum that lives across a call is kept on the stack, where each miss waits for the last.
     for (int i = 0; i < count; i++) {
-      sum += ids[i] == NONE ? 0 : batches[batchOf(ids[i])].touch(rowOf(ids[i]));
+      Memory.consume(ids[i] == NONE ? 0 : batches[batchOf(ids[i])].touchPlace(rowOf(ids[i])));
     }
-    Memory.consume(sum);
+    for (int i = 0; i < count; i++) {
+      Memory.consume(ids[i] == NONE ? 0 : batches[batchOf(ids[i])].touch(rowOf(ids[i])));
+    }
   }
 
   private static boolean lieApart(int[] ids, int count) {

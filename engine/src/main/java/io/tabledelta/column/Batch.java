@@ -50,7 +50,7 @@ public interface Batch extends AutoCloseable {
     return 0;
   }
 
-  /** As {@link #touch}, but reads only where the row's {@linkplain #addRecord record} lies. */
+  /** As {@link #touch}, but reads only what tells where the row lies. */
   default long touchPlace(int row) {
     return 0;
   }

@@ -27,6 +27,14 @@ final class MomentParser {
           "november",
           "december");
 
+  private static final int SHORT_NAME = 3;
+
+  /** The first letters of each name, as a word. */
+  private static final long[] SHORT_MONTHS =
+      MONTHS.stream()
+          .mapToLong(name -> name.charAt(0) | name.charAt(1) << 8 | name.charAt(2) << 16)
+          .toArray();
+
   private final Cursor text;
 
   /** Whether day and month are two different numbers, ahead of the year. */
@@ -158,10 +166,14 @@ final class MomentParser {
   }
 
   private int takeMonthName() {
-    for (int month = 0; month < MONTHS.size() && text.peek() >= 'A'; month++) {
-      String name = MONTHS.get(month);
-      if ((text.peek() | 0x20) == name.charAt(0)
-          && (text.takeWord(name) || text.takeWord(name.substring(0, 3)))) {
+    if (text.left() < SHORT_NAME) {
+      return -1;
+    }
+    long start = Memory.getPrefix(text.position, SHORT_NAME) | 0x20_2020;
+    for (int month = 0; month < SHORT_MONTHS.length; month++) {
+      if (start == SHORT_MONTHS[month]) {
+        text.position +=
+            text.peek(SHORT_NAME) >= 'A' && text.takeWord(MONTHS.get(month)) ? 0 : SHORT_NAME;
         return month + 1;
       }
     }

@@ -62,6 +62,17 @@ record JsonBatch(
     }
   }
 
+  @Override
+  public long touch(int row) {
+    long from = startOf(row);
+    return Memory.touch(from, (row == size - 1 ? end : startOf(row + 1)) - from);
+  }
+
+  @Override
+  public long touchPlace(int row) {
+    return Memory.getInt(offsets + 4L * row);
+  }
+
   private long startOf(int row) {
     return start + Memory.getInt(offsets + 4L * row);
   }

@@ -1,6 +1,7 @@
 package io.tabledelta.connectors.json;
 
 import io.tabledelta.binary.Utf8;
+import io.tabledelta.column.Cells;
 import io.tabledelta.column.ColumnType;
 import io.tabledelta.connectors.json.JsonScanner.Lead;
 import io.tabledelta.memory.Memory;
@@ -91,7 +92,7 @@ final class LineValues {
       if (stop == '"') {
         return at + 1;
       }
-      int length = stop < 0 ? Utf8.sequenceLength(at, limit) : 0;
+      int length = stop < 0 ? takeBeyondAscii(at) : 0;
       if (stop == '\\') {
         tokens[column] = Token.ESCAPED_STRING;
         length = Escapes.length(at, limit);
@@ -102,6 +103,24 @@ final class LineValues {
       at += length;
     }
     return NONE;
+  }
+
+  /** A second such character suggests a script beyond Latin, whose text is checked in runs. */
+  private int takeBeyondAscii(long start) {
+    int length = Utf8.sequenceLength(start, limit);
+    if (length == 0 || Memory.getByte(start + length) >= 0) {
+      return length;
+    }
+    long end = start;
+    for (int index = Long.BYTES; index == Long.BYTES; end += index) {
+      if (end >= limit || end - start > Cells.MAX_LENGTH) {
+        return 0;
+      }
+      long word = Memory.getLong(end);
+      // Bytes beyond ASCII become letters, at which nothing stops.
+      index = index(JsonScanner.stops((word & ~HIGH) | ((word & HIGH) >>> 7) * '`'));
+    }
+    return Utf8.isValid(start, end - start) ? (int) (end - start) : 0;
   }
 
   private long takeNumber(long start, int column) {

@@ -1,5 +1,6 @@
 package io.tabledelta.connectors.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -100,9 +101,29 @@ class JsonLinesTest {
     }
   }
 
+  @Test
+  void checksEveryByteOfATextBeyondLatin() throws IOException {
+    String sound = "{\"a\":\"Москва, 東京都 😀😀 القاهرة\",\"b\":1}\n";
+    int length = sound.getBytes(UTF_8).length;
+    for (int at = 0; at < length - 1; at++) {
+      for (int change : new int[] {'"', '\\', '\t', 'a', 0x80, 0xA2, 0xC0, 0xDC, 0xED, 0xFF}) {
+        byte[] regular = (sound + sound + "\n".repeat(99)).getBytes(UTF_8);
+        byte[] irregular = (sound.replace("{", "{ ") + sound).getBytes(UTF_8);
+        regular[length + at] = (byte) change;
+        irregular[length + 1 + at] = (byte) change;
+        assertThat(outcome(regular)).as("%x at %d", change, at).isEqualTo(outcome(irregular));
+      }
+    }
+  }
+
   private String outcome(String text) throws IOException {
+    return outcome(text.getBytes(UTF_8));
+  }
+
+  private String outcome(byte[] text) throws IOException {
     try {
-      Table table = save("lines.jsonl", text);
+      Table table =
+          JsonLines.table(Files.write(folder.resolve("lines.jsonl"), text), ReadOptions.DEFAULTS);
       return BinaryFixtures.schema(table) + " " + BinaryFixtures.columns(table, 2);
     } catch (TableDeltaException e) {
       return e.getMessage();

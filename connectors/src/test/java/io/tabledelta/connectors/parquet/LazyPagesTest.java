@@ -260,7 +260,7 @@ class LazyPagesTest {
           {a: [i], b: []::bigint[]}    | {a: []::bigint[], b: [i]}      | 400
           []::bigint[]                 | [null]::bigint[]               | 400
           {a: null::int}               | if(i < 0, {a: 1}, null)        | 400
-          [rpad('a', i * 100 + 1, 'x')] | [rpad('b', i * 100 + 1, 'x')] | 400
+          [repeat('x', i * 100), 'a']  | [repeat('x', i * 100), 'b']    | 400
           """)
   void nestedValuesDifferAsTheirJsonDoes(String older, String newer, int changed)
       throws SQLException {
