@@ -33,6 +33,9 @@ public enum Content {
   UUID("UUID"),
   WIDE_AMOUNT("DECIMAL(38,10)"),
   LIST("INTEGER[]"),
+  STRUCT("STRUCT(x DOUBLE, y DOUBLE, tag VARCHAR)"),
+  SCIENTIFIC("DOUBLE"),
+  INSTANT("TIMESTAMPTZ"),
   NON_LATIN("VARCHAR");
 
   private static final LocalDate[] DAYS =
@@ -90,6 +93,9 @@ public enum Content {
       case UUID -> uuid(dice.next(), dice.next(), out);
       case WIDE_AMOUNT -> amount(dice, twist, out);
       case LIST -> list(dice, out);
+      case STRUCT -> struct(dice, twist, out);
+      case SCIENTIFIC -> scientific(dice, out);
+      case INSTANT -> timestamp(dice, twist, out).add('Z');
       case NON_LATIN ->
           out.add(dice.pick(Words.NON_LATIN))
               .add(' ')
@@ -122,6 +128,17 @@ public enum Content {
       out.add(',').number(dice.below(1000));
     }
     return out.add(']').add('"');
+  }
+
+  private static Text struct(Dice dice, Twist twist, Text out) {
+    amount(dice, twist, out.add("\"{x: "));
+    amount(dice, twist, out.add(", y: "));
+    return out.add(", tag: ").add(dice.pick(Words.SEGMENTS)).add("}\"");
+  }
+
+  private static Text scientific(Dice dice, Text out) {
+    out.number(1 + dice.below(9)).add('.').padded(dice.next() >>> 1, 14);
+    return out.add(dice.percent(50) ? "e-" : "e+").padded(dice.below(30), 2);
   }
 
   private static Text email(Dice dice, Text out) {

@@ -15,6 +15,11 @@ final class Text {
     return this;
   }
 
+  Text add(String ascii) {
+    ascii.chars().forEach(character -> add((char) character));
+    return this;
+  }
+
   Text add(byte[] word) {
     reserve(word.length);
     System.arraycopy(word, 0, bytes, size, word.length);

@@ -38,6 +38,17 @@ final class Workloads {
   private static final Pair NOTES =
       new Pair(Shape.LONG_NOTES, 1_500_000, Churn.USUAL, Twist.SHUFFLED);
 
+  private static final int TYPE_ROWS = 4_000_000;
+  private static final List<Content> TYPES =
+      List.of(
+          Content.UUID,
+          Content.WIDE_AMOUNT,
+          Content.SCIENTIFIC,
+          Content.INSTANT,
+          Content.NON_LATIN,
+          Content.LIST,
+          Content.STRUCT);
+
   private static final int RANDOM_SHAPES = 8;
   private static final long RANDOM_SIDE_BYTES = 500_000_000;
   private static final int RANDOM_MOST_ROWS = 8_000_000;
@@ -125,13 +136,15 @@ final class Workloads {
   /** The named workloads, and then shapes that are drawn from a seed. */
   static List<Workload> all(long seed) {
     List<Workload> all = new ArrayList<>(NAMED);
-    for (Content content :
-        List.of(Content.UUID, Content.WIDE_AMOUNT, Content.LIST, Content.NON_LATIN)) {
+    for (Content content : TYPES) {
       String name = "type-" + content.name().toLowerCase(Locale.ROOT).replace('_', '-');
-      Pair pair =
-          new Pair(Shape.ofOnly(name, content), 5_000_000, Churn.changed(10), Twist.SHUFFLED);
-      all.add(csv(name + "-csv", pair));
-      all.add(csv(name + "-parquet", pair).as(PARQUET));
+      for (int changed : new int[] {10, 90}) {
+        Pair pair =
+            new Pair(
+                Shape.ofOnly(name, content), TYPE_ROWS, Churn.changed(changed), Twist.SHUFFLED);
+        all.add(csv(name + "-" + changed + "-csv", pair));
+        all.add(csv(name + "-" + changed + "-parquet", pair).as(PARQUET));
+      }
     }
     Random random = new Random(seed);
     for (int number = 1; number <= RANDOM_SHAPES; number++) {
