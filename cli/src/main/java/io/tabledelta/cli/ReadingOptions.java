@@ -1,5 +1,7 @@
 package io.tabledelta.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tabledelta.connectors.format.ReadOptions;
 import io.tabledelta.error.TableDeltaException;
 import java.nio.charset.Charset;
@@ -152,7 +154,7 @@ public final class ReadingOptions {
     for (Definition definition : DEFINITIONS) {
       boolean isShared = !onlyForSide.contains(definition.name());
       for (String prefix : isShared ? List.of(PREFIXES.getFirst(), side) : List.of(side)) {
-        OptionSpec option = command.optionsMap().get(prefix + definition.name());
+        OptionSpec option = requireNonNull(command.optionsMap().get(prefix + definition.name()));
         for (String value : option.stringValues()) {
           options = definition.apply().apply(options, value);
         }
