@@ -281,6 +281,12 @@ public final class Cells implements AutoCloseable {
     return lengths;
   }
 
+  /** Forgets the cells from {@code first} on, but keeps their bytes. */
+  public void truncate(int first) {
+    size = first;
+    tame = 0;
+  }
+
   public void clear() {
     size = 0;
     tame = 0;

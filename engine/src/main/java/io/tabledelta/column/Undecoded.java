@@ -43,10 +43,13 @@ public interface Undecoded {
     return null;
   }
 
-  /**
-   * Appends views of every row's bytes, if it has a {@link #storage}. Returns false if it cannot.
-   */
-  default boolean readBytes(Cells into) {
-    return false;
+  /** Appends views of the bytes of {@code rows[from..to)}, if it has a {@link #storage}. */
+  default void readBytes(int[] rows, int from, int to, Cells into) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Turns bytes of its {@link #storage}, from {@code first} on, into cells. NULLs stay. */
+  default void spell(Cells bytes, int first) {
+    throw new UnsupportedOperationException();
   }
 }

@@ -7,7 +7,6 @@ import io.tabledelta.change.ColumnTally;
 import io.tabledelta.change.MatchedRows;
 import io.tabledelta.change.RowMarks;
 import io.tabledelta.change.Verdicts;
-import io.tabledelta.column.Kind;
 import io.tabledelta.plan.ColumnPair;
 import io.tabledelta.spi.Run;
 import java.io.Writer;
@@ -26,9 +25,6 @@ final class ComparePhase {
 
   /** If a larger share of the old rows may differ, copying them all costs less than filtering. */
   private static final double MOST_TO_FILTER = 0.25;
-
-  /** The same for packed nested values, which cost far more to spell than to hash. */
-  private static final double MOST_TO_FILTER_NESTED = 0.7;
 
   /** How many rows are passed over in sequence in the time that one cell is read at random. */
   private static final int SKIPS_FOR_A_CELL = 12;
@@ -76,15 +72,18 @@ final class ComparePhase {
 
   private List<ColumnTally> filterAndCompare(Hashers hashers) {
     if (Runs.areLong(newer)) {
+      chooseStoredForms();
       return compareRows(chooseFilters(hashers, true), Link.PAIRED, true);
     }
     int[] columns = comparison.scannedColumns(true);
     long rowBytes = RowCopies.rowBytes(older, columns, run);
     double reads =
         run.allocator().hasRoom(2 * older.rows * rowBytes) ? randomReads(columns.length) : 0;
-    if (reads > MOST_TO_FILTER_NESTED || (reads > MOST_TO_FILTER && !isAnyNested(columns))) {
+    if (reads > MOST_TO_FILTER) {
+      chooseStoredForms();
       older.copies = RowCopies.ofAll(older, columns, run);
     } else if (reads * columns.length * SKIPS_FOR_A_CELL > 1) {
+      chooseStoredForms();
       copyDoubtful(chooseFilters(hashers, false), columns);
     } else if (run.allocator().isWithinBudget(older.rows * rowBytes)) {
       return compareRows(chooseFilters(hashers, false), Link.PAIRED, false);
@@ -103,11 +102,9 @@ final class ComparePhase {
     return UnchangedFilters.choose(comparison, matched, inOrder, hashers, run);
   }
 
-  private boolean isAnyNested(int[] oldColumns) {
-    return Arrays.stream(oldColumns)
-        .filter(column -> older.input.schema().field(column).type().kind() == Kind.JSON)
-        .mapToObj(older.parts[0].batch::undecoded)
-        .anyMatch(column -> column != null && column.storage() != null);
+  /** Only where the batches are read in order, which is all that those forms do well. */
+  private void chooseStoredForms() {
+    StoredForm.choose(older, newer, comparison.plan().keysAndCompared(), run);
   }
 
   /** About what share of the old rows would be read at random from columns that miss the cache. */
@@ -217,6 +214,7 @@ final class ComparePhase {
         links,
         anyMatched,
         streams,
-        found.verdicts().new Writer(run.allocator()));
+        found.verdicts().new Writer(run.allocator()),
+        run.allocator());
   }
 }

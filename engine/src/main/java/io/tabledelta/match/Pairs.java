@@ -35,8 +35,8 @@ final class Pairs {
     Plan plan = binding.plan();
     this.oldSide = oldSide;
     this.newSide = newSide;
-    this.older = new Selection(oldSide, allocator);
-    this.newer = new Selection(newSide, allocator);
+    this.older = new Selection(needsEqualCells ? oldSide : oldSide.asStored(), allocator);
+    this.newer = new Selection(needsEqualCells ? newSide : newSide.asStored(), allocator);
 
     this.keys = binding.newRules(plan.keys(), allocator);
 
@@ -67,6 +67,9 @@ final class Pairs {
     }
     left = differing != null ? differing.cells(true) : older.read(oldColumns);
     right = differing != null ? differing.cells(false) : newer.read(newColumns);
+    if (older.side instanceof StoredForm oldForm && newer.side instanceof StoredForm newForm) {
+      spellDiffering(oldForm, newForm);
+    }
     boolean any = false;
     for (int k = 0; k < keys.size(); k++) {
       int count =
@@ -78,6 +81,25 @@ final class Pairs {
       }
     }
     return any;
+  }
+
+  private void spellDiffering(StoredForm oldForm, StoredForm newForm) {
+    for (int c = 0; c < left.length; c++) {
+      if (oldForm.givesBytes(oldColumns[c])) {
+        clearIdentical(left[c], right[c]);
+        oldForm.spell(oldColumns[c], left[c], size());
+        newForm.spell(newColumns[c], right[c], size());
+      }
+    }
+  }
+
+  private static void clearIdentical(Cells left, Cells right) {
+    for (int row = 0; row < left.size(); row++) {
+      if (left.identical(row, right, row)) {
+        left.set(row, 0, Cells.NULL);
+        right.set(row, 0, Cells.NULL);
+      }
+    }
   }
 
   /** One side of the compared column at this position. */

@@ -6,6 +6,7 @@ import io.tabledelta.change.RowMarks;
 import io.tabledelta.change.Selection;
 import io.tabledelta.change.Verdicts;
 import io.tabledelta.column.Cells;
+import io.tabledelta.memory.Allocator;
 import io.tabledelta.result.ChangeKind;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** Compares the matched rows that may differ, and gives every row its stream. For one thread. */
 final class RowComparer {
   private final Pairs pairs;
+  private final Selection oldAlone;
+  private final Selection newAlone;
   private final ComparedColumn[] columns;
   private final int comparedLinks;
   private final boolean anyMatched;
@@ -25,7 +28,10 @@ final class RowComparer {
       int comparedLinks,
       boolean anyMatched,
       RowMarks streams,
-      Verdicts.Writer verdicts) {
+      Verdicts.Writer verdicts,
+      Allocator allocator) {
+    this.oldAlone = new Selection(pairs.oldSide, allocator);
+    this.newAlone = new Selection(pairs.newSide, allocator);
     this.pairs = pairs;
     this.columns = columns;
     this.comparedLinks = comparedLinks;
@@ -81,7 +87,7 @@ final class RowComparer {
 
   /** Shows the tallies the cells of New or Deleted rows, while those may tell them something. */
   private void showUnmatched(boolean isOld, int position) {
-    Selection rows = isOld ? pairs.older : pairs.newer;
+    Selection rows = isOld ? oldAlone : newAlone;
     (isOld ? pairs.oldSide : pairs.newSide).select(position, anyMatched ? Link.ALONE : 0, rows);
     UnsharedCells[] wanting = new UnsharedCells[columns.length];
     int[] wanted = new int[columns.length];

@@ -99,7 +99,7 @@ final class RowCopies {
   final class Copier implements IntConsumer {
     private final int links;
     private final boolean releases;
-    private final Selection rows = new Selection(side, run.allocator());
+    private final Selection rows = new Selection(side.asStored(), run.allocator());
     private final Region region = Region.hot(run.allocator());
     private final long[] sizes = new long[Batch.MAX_ROWS];
 

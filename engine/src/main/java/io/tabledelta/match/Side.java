@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
 final class Side extends TableRows {
   final Part[] parts;
 
-  /** Where its rows are best read, if not from the table. */
+  /** Where its rows are best read, if not from the table. They are {@link #asStored}. */
   @Nullable RowCopies copies;
+
+  @Nullable StoredForm stored;
 
   /** New side: by the position of a part, the donors of its {@link FilledBatch}. */
   private final Map<Integer, Map<Integer, Map<Integer, Integer>>> donors =
@@ -28,6 +30,11 @@ final class Side extends TableRows {
   Side(Input input, List<Part> parts) {
     super(input, parts.stream().map(part -> part.batch).toList());
     this.parts = parts.toArray(Part[]::new);
+  }
+
+  /** The form in which its rows are copied and compared. */
+  TableRows asStored() {
+    return stored != null ? stored : this;
   }
 
   /** Gives each part's position to one of several threads. */
@@ -119,6 +126,10 @@ final class Side extends TableRows {
   public void read(int[] columns, int[] ids, int count, int[] scratch, Cells[] into) {
     if (copies == null || !copies.read(columns, ids, count, into)) {
       super.read(columns, ids, count, scratch, into);
+    } else if (stored != null) {
+      for (int i = 0; i < columns.length; i++) {
+        stored.spell(columns[i], into[i], count);
+      }
     }
   }
 }

@@ -76,8 +76,8 @@ final class UndecodedColumns {
     if (storage == null) {
       return readCodes(column, pair) || (column != null && listPresent(column, batch.size(), pair));
     }
-    if (column == null || !storage.equals(column.storage()) || !column.readBytes(bytes[pair])) {
-      bytes[pair].clear();
+    if (column != null && storage.equals(column.storage())) {
+      column.readBytes(Batch.EveryRow.ROWS, 0, batch.size(), bytes[pair]);
     }
     return bytes[pair].size() > 0;
   }

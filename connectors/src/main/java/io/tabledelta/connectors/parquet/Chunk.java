@@ -113,14 +113,18 @@ final class Chunk {
     return low;
   }
 
-  /** Appends the cells {@code rows[from..to)} of the batch of {@code size} from {@code first}. */
-  void read(long first, int size, int[] rows, int from, int to, Cells into) {
+  /** Appends {@code rows[from..to)} of the batch of {@code size} from {@code first}. */
+  void read(long first, int size, int[] rows, int from, int to, Cells into, boolean asStored) {
     for (int end; from < to; from = end) {
       Page page = pageAt(first + rows[from]);
       int low = (int) (page.first() - first);
       int high = (int) Math.min(page.end() - first, size);
       end = low <= 0 && high >= size ? to : endOfRange(rows, from, to, low, high);
-      page.decoded().read(-low, rows, from, end, into);
+      if (asStored) {
+        page.decoded().readBytes(-low, rows, from, end, into);
+      } else {
+        page.decoded().read(-low, rows, from, end, into);
+      }
     }
   }
 
@@ -129,15 +133,6 @@ final class Chunk {
       from++;
     }
     return from;
-  }
-
-  /** As {@link Undecoded#readBytes}, for the batch of {@code size} rows from {@code first}. */
-  void readBytes(long first, int size, Cells into) {
-    for (int done = 0, count; done < size; done += count) {
-      Page page = pageAt(first + done);
-      count = (int) Math.min(size - done, page.end() - first - done);
-      page.decoded().readBytes((int) (first + done - page.first()), count, into);
-    }
   }
 
   /** As {@link Undecoded#readCodes}, for the batch of {@code size} rows from {@code first}. */

@@ -3,7 +3,6 @@ package io.tabledelta.connectors.parquet;
 import static io.tabledelta.binary.MalformedException.require;
 
 import io.tabledelta.binary.Bytes;
-import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
 import io.tabledelta.connectors.format.BlockPool.Lease;
 import io.tabledelta.connectors.format.Codec;
@@ -162,19 +161,19 @@ final class DecodedPage {
     }
   }
 
-  /** Appends some neighbouring rows as they are stored. */
-  void readBytes(int row, int count, Cells into) {
+  /** As {@link #read}, but leaves the values of a flat column as they are stored. */
+  void readBytes(int offset, int[] rows, int from, int to, Cells into) {
     if (values instanceof PageValues.Indexed indexed) {
-      int[] entries = new int[count];
-      readCodes(row, count, -1, entries, 0);
-      int first = into.extend(count);
-      indexed
-          .dictionary()
-          .decoded()
-          .values
-          .fetch(0, entries, 0, count, into.words(), into.lengths(), first);
+      int[] entries = new int[to - from];
+      presence.locate(offset, rows, from, to, entries, -from);
+      for (int i = 0; i < entries.length; i++) {
+        entries[i] = entries[i] < 0 ? -1 : (int) indexed.index(entries[i]);
+      }
+      int first = into.extend(entries.length);
+      PageValues stored = indexed.dictionary().decoded().values;
+      stored.fetch(0, entries, 0, entries.length, into.words(), into.lengths(), first);
     } else {
-      fetch(row, Batch.EveryRow.ROWS, 0, count, into);
+      fetch(offset, rows, from, to, into);
     }
   }
 

@@ -1,8 +1,6 @@
 package io.tabledelta.connectors.parquet;
 
-import io.tabledelta.column.Batch;
 import io.tabledelta.column.Cells;
-import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.StoredBatch;
 import io.tabledelta.column.StoredColumn;
 import io.tabledelta.column.StoredRows;
@@ -61,22 +59,19 @@ final class NestedRows implements Undecoded, AutoCloseable {
     }
   }
 
-  /** Appends the cells {@code rows[from..to)}. */
-  void read(int[] rows, int from, int to, Cells into) {
-    Cells bytes = new Cells(ColumnType.BINARY, allocator);
-    packed.read(0, rows, from, to, bytes);
-    speller.spell(bytes, into, allocator);
-  }
-
   @Override
   public String storage() {
     return speller.storage();
   }
 
   @Override
-  public boolean readBytes(Cells into) {
-    packed.read(0, Batch.EveryRow.ROWS, 0, size, into);
-    return true;
+  public void readBytes(int[] rows, int from, int to, Cells into) {
+    packed.read(0, rows, from, to, into);
+  }
+
+  @Override
+  public void spell(Cells bytes, int first) {
+    speller.spell(bytes, first, allocator);
   }
 
   @Override

@@ -45,13 +45,21 @@ final class NestedSpeller {
     return text.append(node.isLeaf() ? types[leafOf(node)] : "").append(')');
   }
 
-  void spell(Cells packed, Cells into, Allocator allocator) {
-    Row row = new Row(into, allocator);
-    for (int i = 0; i < packed.size(); i++) {
-      row.start(packed.address(i), packed.length(i));
-      writer.write(row);
+  /** Replaces the packed rows from {@code first} on. */
+  void spell(Cells cells, int first, Allocator allocator) {
+    long[] addresses = Arrays.copyOfRange(cells.words(), first, cells.size());
+    int[] lengths = Arrays.copyOfRange(cells.lengths(), first, cells.size());
+    cells.truncate(first);
+    Row row = new Row(cells, allocator);
+    for (int i = 0; i < lengths.length; i++) {
+      if (lengths[i] == Cells.NULL) {
+        row.json.nullValue();
+      } else {
+        row.start(addresses[i], lengths[i]);
+        writer.write(row);
+        require(Arrays.equals(row.entries, row.ends), FAULT);
+      }
       row.json.endValue();
-      require(Arrays.equals(row.entries, row.ends), FAULT);
     }
     row.json.flush();
   }

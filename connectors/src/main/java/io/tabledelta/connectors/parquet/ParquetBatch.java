@@ -54,9 +54,11 @@ final class ParquetBatch implements Batch {
       Chunk chunk = flat[columns[i]];
       try {
         if (chunk != null) {
-          chunk.read(first, size, rows, from, to, into[i]);
+          chunk.read(first, size, rows, from, to, into[i], false);
         } else {
-          Objects.requireNonNull(nested.get(columns[i])).read(rows, from, to, into[i]);
+          NestedRows packed = Objects.requireNonNull(nested.get(columns[i]));
+          packed.readBytes(rows, from, to, into[i]);
+          packed.spell(into[i], into[i].size() - (to - from));
         }
       } catch (MalformedException e) {
         throw file.faultIn(columns[i], e);
@@ -78,13 +80,12 @@ final class ParquetBatch implements Batch {
   public @Nullable Undecoded undecoded(int column) {
     wake();
     Chunk chunk = flat[column];
-    return chunk == null ? nested.get(column) : new Stored(chunk, first, size);
+    return chunk == null ? nested.get(column) : new Stored(file, column, chunk, first, size);
   }
 
-  /**
-   * Where a page is damaged it gives up: reading the cells will then say which, and of what file.
-   */
-  private record Stored(Chunk chunk, long first, int size) implements Undecoded {
+  /** Where it may give up, it does so at a damaged page: reading the cells will then say which. */
+  private record Stored(ParquetFile file, int column, Chunk chunk, long first, int size)
+      implements Undecoded {
     @Override
     public @Nullable Batch readCodes(int[] codes) {
       try {
@@ -109,13 +110,17 @@ final class ParquetBatch implements Batch {
     }
 
     @Override
-    public boolean readBytes(Cells into) {
+    public void readBytes(int[] rows, int from, int to, Cells into) {
       try {
-        chunk.readBytes(first, size, into);
-        return true;
-      } catch (MalformedException _) {
-        return false;
+        chunk.read(first, size, rows, from, to, into, true);
+      } catch (MalformedException e) {
+        throw file.faultIn(column, e);
       }
+    }
+
+    @Override
+    public void spell(Cells bytes, int first) {
+      chunk.leaf().convert(bytes, first);
     }
 
     @Override

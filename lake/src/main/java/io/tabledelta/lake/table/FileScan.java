@@ -207,9 +207,13 @@ final class FileScan {
     }
 
     @Override
-    public boolean readBytes(Cells into) {
-      Undecoded stored = rows.parquet(column, false);
-      return stored != null && stored.readBytes(into);
+    public void readBytes(int[] rows, int from, int to, Cells into) {
+      Objects.requireNonNull(this.rows.parquet(column, false)).readBytes(rows, from, to, into);
+    }
+
+    @Override
+    public void spell(Cells bytes, int first) {
+      Objects.requireNonNull(rows.parquet(column, false)).spell(bytes, first);
     }
   }
 }
