@@ -18,6 +18,9 @@ final class RecordScanner {
   /** With the last step, too few bytes for their separators to overflow a one-byte sum. */
   private static final int LONGEST_RUN = 15 * STEP;
 
+  /** Where more text than this is beyond Latin, it is cheaper to check the cells that are read. */
+  private static final int MOST_CHECKED = 16 << 10;
+
   private final byte delimiter;
   private final long delimiters;
   private final byte quote;
@@ -38,6 +41,7 @@ final class RecordScanner {
   private long next;
 
   private boolean tame = true;
+  private long checked;
 
   RecordScanner(Syntax syntax, long end) {
     this.delimiter = syntax.delimiter();
@@ -237,7 +241,7 @@ final class RecordScanner {
       return from;
     }
     separators += isQuoted ? 0 : count;
-    tame = false;
+    checkComposed(from, (int) (to - from));
     return to;
   }
 
@@ -248,7 +252,14 @@ final class RecordScanner {
           position,
           "the text is not valid UTF-8. Name its encoding, as in --encoding windows-1252.");
     }
-    tame &= Composition.isStable(Memory.getByte(position));
+    if (!Composition.isStable(Memory.getByte(position))) {
+      checkComposed(position, length);
+    }
     return position + length;
+  }
+
+  private void checkComposed(long address, int length) {
+    checked += length;
+    tame = tame && checked <= MOST_CHECKED && !Composition.mayChange(address, length);
   }
 }

@@ -13,6 +13,7 @@ import io.tabledelta.connectors.parquet.Spec.Column;
 import io.tabledelta.connectors.parquet.Spec.ColumnData;
 import io.tabledelta.connectors.parquet.Spec.Compression;
 import io.tabledelta.connectors.parquet.Spec.PageType;
+import io.tabledelta.connectors.parquet.Spec.Statistics;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -154,6 +155,11 @@ final class Chunk {
 
   /** As {@link Undecoded#listPresent}, for the batch of {@code size} rows from {@code first}. */
   int listPresent(long first, int size, int most, int[] rows) {
+    // Threads would queue here for a large page, which a read of several columns spares them.
+    long nulls = metadata.struct(ColumnData.STATISTICS).number(Statistics.NULLS, 0);
+    if (nulls < metadata.size(ColumnData.VALUES) / 2) {
+      return -1;
+    }
     int found = 0;
     for (int done = 0, count; done < size; done += count) {
       Page page = pageAt(first + done);

@@ -273,7 +273,7 @@ class ScannerTest {
       RecordScanner scanner = scanners.get();
       assertThat(scanner.scan(start) - start).isEqualTo(end);
       assertThat(scanner.fields()).isEqualTo(15);
-      assertThat(scanner.isTame()).isFalse();
+      assertThat(scanner.isTame()).isTrue();
 
       for (int at = 0; at < end; at++) {
         if (record[at] < 0) {
@@ -281,6 +281,21 @@ class ScannerTest {
           assertThatThrownBy(() -> scanners.get().scan(start)).hasMessageContaining("UTF-8");
         }
         Memory.putByte(start + at, record[at]);
+      }
+    }
+  }
+
+  @Test
+  void findsAnAccentToComposeAfterAnyText() {
+    for (String before : List.of("e", "Привет и", "и".repeat(20_000))) {
+      byte[] record = (before + "\u0306\n" + " ".repeat(300)).getBytes(UTF_8);
+      try (Allocator allocator = new Allocator()) {
+        long start = allocator.allocate(record.length).address();
+        Memory.copy(record, 0, start, record.length);
+        RecordScanner scanner =
+            new RecordScanner(Syntax.loose((byte) ',', (byte) '"', false), start + record.length);
+        scanner.scan(start);
+        assertThat(scanner.isTame()).isFalse();
       }
     }
   }
