@@ -7,6 +7,7 @@ import io.tabledelta.change.TableRows;
 import io.tabledelta.column.Batch;
 import io.tabledelta.column.BatchView;
 import io.tabledelta.column.Cells;
+import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Undecoded;
 import io.tabledelta.plan.ColumnPair;
 import io.tabledelta.spi.Run;
@@ -41,18 +42,9 @@ final class StoredForm extends TableRows {
     for (ColumnPair pair : pairs) {
       int left = pair.oldColumn();
       int right = pair.newColumn();
-      String storage = older.rows == 0 || newer.rows == 0 ? null : storage(older, 0, left);
-      if (storage != null
-          && older
-              .input
-              .schema()
-              .field(left)
-              .type()
-              .equals(newer.input.schema().field(right).type())
+      if (isStoredAlike(older, newer, pair, run)
           && pairs.stream().filter(p -> p.oldColumn() == left || p.newColumn() == right).count()
-              == 1
-          && isStoredAs(storage, newer, right, run)
-          && isStoredAs(storage, older, left, run)) {
+              == 1) {
         oldSpellers[left] = older.batches().getFirst().undecoded(left);
         newSpellers[right] = newer.batches().getFirst().undecoded(right);
         any = true;
@@ -62,6 +54,19 @@ final class StoredForm extends TableRows {
       older.stored = new StoredForm(older, oldSpellers);
       newer.stored = new StoredForm(newer, newSpellers);
     }
+  }
+
+  private static boolean isStoredAlike(Side older, Side newer, ColumnPair pair, Run run) {
+    ColumnType type = older.input.schema().field(pair.oldColumn()).type();
+    // Asking for its storage may open a column, which is spared those that are never spelled.
+    if (type.isWord() || type.kind().isText() || older.rows == 0 || newer.rows == 0) {
+      return false;
+    }
+    String storage = storage(older, 0, pair.oldColumn());
+    return storage != null
+        && type.equals(newer.input.schema().field(pair.newColumn()).type())
+        && isStoredAs(storage, newer, pair.newColumn(), run)
+        && isStoredAs(storage, older, pair.oldColumn(), run);
   }
 
   private static boolean isStoredAs(String storage, Side side, int column, Run run) {
