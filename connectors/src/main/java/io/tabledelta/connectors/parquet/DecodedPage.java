@@ -165,9 +165,10 @@ final class DecodedPage {
   void readBytes(int offset, int[] rows, int from, int to, Cells into) {
     if (values instanceof PageValues.Indexed indexed) {
       int[] entries = new int[to - from];
-      presence.locate(offset, rows, from, to, entries, -from);
       for (int i = 0; i < entries.length; i++) {
-        entries[i] = entries[i] < 0 ? -1 : (int) indexed.index(entries[i]);
+        int row = offset + rows[from + i];
+        boolean isPresent = presence.isAll() || presence.bit(row) != 0;
+        entries[i] = isPresent ? (int) indexed.index(presence.position(row)) : -1;
       }
       int first = into.extend(entries.length);
       PageValues stored = indexed.dictionary().decoded().values;

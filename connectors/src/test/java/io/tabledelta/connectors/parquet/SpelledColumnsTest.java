@@ -31,11 +31,12 @@ class SpelledColumnsTest {
   private static final int ROWS = 3000;
   private static final int BATCH_ROWS = 50;
 
-  /** Of every {@code %3$d} rows, one changes in each column. */
+  /** Of every {@code %3$d} rows, one changes in each of a, b and c. */
   private static final String QUERY =
       """
       copy (select md5(i::text)::uuid k, md5(a::text)::uuid id, (b / 8)::decimal(38, 3) wide,
-          if(c is null, null, {n: c, tags: ['x', c::text]}) nested
+          if(c is null, null, {n: c, tags: ['x', c::text]}) nested,
+          md5(coalesce(a, -1)::text)::uuid never_null, null::uuid always_null
         from (select i, nullif((i + %2$d * (i %% %3$d = 0)::int) %% 50, 7) a,
             nullif((i + %2$d * (i %% %3$d = 1)::int) %% 50, 9) b,
             nullif((i + %2$d * (i %% %3$d = 2)::int) %% 50, 11) c
@@ -50,8 +51,8 @@ class SpelledColumnsTest {
     @Override
     public void accept(Changes changes) {
       if (changes.kind() == ChangeKind.CHANGED_TYPE1) {
-        older.addAll(rows(changes.oldCells(0, 1, 2, 3)));
-        newer.addAll(rows(changes.newCells(0, 1, 2, 3)));
+        older.addAll(rows(changes.oldCells(0, 1, 2, 3, 4, 5)));
+        newer.addAll(rows(changes.newCells(0, 1, 2, 3, 4, 5)));
       }
     }
 
@@ -85,10 +86,11 @@ class SpelledColumnsTest {
     List<List<String>> newRows = rows(newer);
     Diff diff = Internals.stress(TableDelta.diff(older, newer).key("k"), BATCH_ROWS, -1);
     ChangedRows changed = new ChangedRows(new ArrayList<>(), new ArrayList<>());
+    long each = ROWS / changedIn;
 
     assertThat(diff.run(changed).columns())
         .extracting(Summary.Column::changed)
-        .containsExactly((long) ROWS / changedIn, (long) ROWS / changedIn, (long) ROWS / changedIn);
+        .containsExactly(each, each, each, each, 0L);
     assertThat(changed.newer)
         .isEqualTo(newRows.stream().filter(r -> !oldRows.contains(r)).toList());
     assertThat(changed.older)
