@@ -31,19 +31,6 @@ class SpelledColumnsTest {
   private static final int ROWS = 3000;
   private static final int BATCH_ROWS = 50;
 
-  /** Of every {@code %3$d} rows, one changes in each of a, b and c. */
-  private static final String QUERY =
-      """
-      copy (select md5(i::text)::uuid k, md5(a::text)::uuid id, (b / 8)::decimal(38, 3) wide,
-          if(c is null, null, {n: c, tags: ['x', c::text]}) nested,
-          md5(coalesce(a, -1)::text)::uuid never_null, null::uuid always_null
-        from (select i, nullif((i + %2$d * (i %% %3$d = 0)::int) %% 50, 7) a,
-            nullif((i + %2$d * (i %% %3$d = 1)::int) %% 50, 9) b,
-            nullif((i + %2$d * (i %% %3$d = 2)::int) %% 50, 11) c
-          from range(%1$d) t(i))
-        order by %4$s) to '%5$s' (dictionary_size_limit %6$d)
-      """;
-
   @TempDir private Path folder;
 
   private record ChangedRows(List<List<String>> older, List<List<String>> newer)
@@ -98,12 +85,25 @@ class SpelledColumnsTest {
             oldRows.stream().filter(r -> !newRows.contains(r)).toList());
   }
 
+  /** Of every {@code changedIn} rows, one changes in each of a, b and c. */
   private Table write(String name, int change, int changedIn, String order, int dictionarySize)
       throws SQLException {
     Path file = folder.resolve(name + ".parquet");
+    String query =
+        """
+        copy (select md5(i::text)::uuid k, md5(a::text)::uuid id, (b / 8)::decimal(38, 3) wide,
+            if(c is null, null, {n: c, tags: ['x', c::text]}) nested,
+            md5(coalesce(a, -1)::text)::uuid never_null, null::uuid always_null
+          from (select i, nullif((i + %2$d * (i %% %3$d = 0)::int) %% 50, 7) a,
+              nullif((i + %2$d * (i %% %3$d = 1)::int) %% 50, 9) b,
+              nullif((i + %2$d * (i %% %3$d = 2)::int) %% 50, 11) c
+            from range(%1$d) t(i))
+          order by %4$s) to '%5$s' (dictionary_size_limit %6$d)
+        """
+            .formatted(ROWS, change, changedIn, order, file, dictionarySize);
     try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = duckDb.createStatement()) {
-      statement.execute(QUERY.formatted(ROWS, change, changedIn, order, file, dictionarySize));
+      statement.execute(query);
     }
     return ParquetFiles.table(file);
   }
