@@ -166,9 +166,8 @@ final class DecodedPage {
     if (values instanceof PageValues.Indexed indexed) {
       int[] entries = new int[to - from];
       for (int i = 0; i < entries.length; i++) {
-        int row = offset + rows[from + i];
-        boolean isPresent = presence.isAll() || presence.bit(row) != 0;
-        entries[i] = isPresent ? (int) indexed.index(presence.position(row)) : -1;
+        int position = presence.locate(offset + rows[from + i]);
+        entries[i] = position < 0 ? -1 : (int) indexed.index(position);
       }
       int first = into.extend(entries.length);
       PageValues stored = indexed.dictionary().decoded().values;

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Some neighbouring rows of a row group. Their pages are decoded when first read. */
 final class ParquetBatch implements Batch {
-
   private final ParquetFile file;
   private final long first;
   private final int size;
