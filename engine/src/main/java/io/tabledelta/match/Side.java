@@ -21,6 +21,7 @@ final class Side extends TableRows {
   /** Where its rows are best read, if not from the table. They are {@link #asStored}. */
   @Nullable RowCopies copies;
 
+  /** Null where every column is copied and compared as its cells. */
   @Nullable StoredForm stored;
 
   /** New side: by the position of a part, the donors of its {@link FilledBatch}. */

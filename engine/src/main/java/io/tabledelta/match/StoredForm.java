@@ -11,7 +11,6 @@ import io.tabledelta.column.ColumnType;
 import io.tabledelta.column.Undecoded;
 import io.tabledelta.plan.ColumnPair;
 import io.tabledelta.spi.Run;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -113,18 +112,20 @@ final class StoredForm extends TableRows {
   private record View(Batch batch, @Nullable Undecoded[] spellers) implements BatchView {
     @Override
     public void read(int[] columns, int[] rows, int from, int to, Cells[] into) {
-      int[] others = new int[columns.length];
-      Cells[] cells = new Cells[columns.length];
-      int count = 0;
-      for (int i = 0; i < columns.length; i++) {
-        if (spellers[columns[i]] != null) {
-          requireNonNull(batch.undecoded(columns[i])).readBytes(rows, from, to, into[i]);
-        } else {
-          others[count] = columns[i];
-          cells[count++] = into[i];
-        }
-      }
-      batch.read(Arrays.copyOf(others, count), rows, from, to, Arrays.copyOf(cells, count));
+      BatchView.readMapped(
+          batch,
+          columns,
+          rows,
+          from,
+          to,
+          into,
+          (column, cells) -> {
+            if (spellers[column] == null) {
+              return column;
+            }
+            requireNonNull(batch.undecoded(column)).readBytes(rows, from, to, cells);
+            return FILLED;
+          });
     }
   }
 }

@@ -8,7 +8,6 @@ import io.tabledelta.spi.Spellings;
 import io.tabledelta.spi.Split;
 import io.tabledelta.spi.TableReader;
 import io.tabledelta.value.Notation;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -56,18 +55,20 @@ public record PaddedReader(@Nullable TableReader reader, Schema schema, int ownC
   private record Padded(Batch batch, int ownColumns) implements BatchView {
     @Override
     public void read(int[] columns, int[] rows, int from, int to, Cells[] into) {
-      int[] own = new int[columns.length];
-      Cells[] targets = new Cells[columns.length];
-      int count = 0;
-      for (int c = 0; c < columns.length; c++) {
-        if (columns[c] < ownColumns) {
-          own[count] = columns[c];
-          targets[count++] = into[c];
-        } else {
-          into[c].addNulls(to - from);
-        }
-      }
-      batch.read(Arrays.copyOf(own, count), rows, from, to, Arrays.copyOf(targets, count));
+      BatchView.readMapped(
+          batch,
+          columns,
+          rows,
+          from,
+          to,
+          into,
+          (column, cells) -> {
+            if (column < ownColumns) {
+              return column;
+            }
+            cells.addNulls(to - from);
+            return FILLED;
+          });
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.tabledelta.connectors.folder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tabledelta.column.Batch;
+import io.tabledelta.column.BatchView;
 import io.tabledelta.column.Cells;
 import io.tabledelta.column.Names;
 import io.tabledelta.column.Schema;
@@ -92,21 +93,24 @@ final class Part {
 
     @Override
     public void read(int[] columns, int[] rows, int from, int to, Cells[] into) {
-      int[] direct = new int[columns.length];
-      Cells[] targets = new Cells[columns.length];
-      int count = 0;
-      for (int i = 0; i < columns.length; i++) {
-        int position = positions[columns[i]];
-        if (position < 0) {
-          repeat(constants[columns[i]], to - from, into[i]);
-        } else if (own.field(position).type().isHeldLike(into[i].type())) {
-          direct[count] = position;
-          targets[count++] = into[i];
-        } else {
-          spell(position, rows, from, to, into[i]);
-        }
-      }
-      batch.read(Arrays.copyOf(direct, count), rows, from, to, Arrays.copyOf(targets, count));
+      BatchView.readMapped(
+          batch,
+          columns,
+          rows,
+          from,
+          to,
+          into,
+          (column, cells) -> {
+            int position = positions[column];
+            if (position < 0) {
+              repeat(constants[column], to - from, cells);
+            } else if (own.field(position).type().isHeldLike(cells.type())) {
+              return position;
+            } else {
+              spell(position, rows, from, to, cells);
+            }
+            return BatchView.FILLED;
+          });
     }
 
     @Override

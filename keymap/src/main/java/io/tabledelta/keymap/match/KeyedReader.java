@@ -13,7 +13,6 @@ import io.tabledelta.spi.TableReader;
 import io.tabledelta.spi.Title;
 import io.tabledelta.value.Notation;
 import io.tabledelta.value.TextColumn;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -129,20 +128,20 @@ public final class KeyedReader implements TableReader {
       implements BatchView {
     @Override
     public void read(int[] columns, int[] rows, int from, int to, Cells[] into) {
-      int[] own = new int[columns.length];
-      Cells[] targets = new Cells[columns.length];
-      int count = 0;
-      for (int c = 0; c < columns.length; c++) {
-        if (columns[c] == added) {
-          surrogates.column(0).read(0, rows, from, to, into[c]);
-        } else {
-          own[count] = columns[c];
-          targets[count++] = into[c];
-        }
-      }
-      if (count > 0) {
-        batch.read(Arrays.copyOf(own, count), rows, from, to, Arrays.copyOf(targets, count));
-      }
+      BatchView.readMapped(
+          batch,
+          columns,
+          rows,
+          from,
+          to,
+          into,
+          (column, cells) -> {
+            if (column != added) {
+              return column;
+            }
+            surrogates.column(0).read(0, rows, from, to, cells);
+            return FILLED;
+          });
     }
 
     @Override
